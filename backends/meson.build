@@ -6,6 +6,7 @@ backend_sources = files(
   'cpu/cpu.c',
   'cpu/drawer.c',
   'cpu/isa.c',
+  'cpu/queue.c',
   'cpu/threads.c',
   'cuda/cuda.c',
   'hybrid/hybrid.c',
@@ -14,28 +15,33 @@ subdir('cuda')
 
 # The same kernels once per instruction set. Only these files get the flags, so nothing runs an
 # instruction before the processor has been asked for it.
-isa_flags = {'baseline': []}
+isa_flags = {'baseline': ['-DBGME_LANES=2']}
 if host_machine.cpu_family() == 'x86_64'
   isa_flags += {
-    'avx2': ['-mavx2', '-mfma'],
-    'avx512': ['-mavx512f', '-mavx512dq', '-mfma'],
+    'avx2': ['-DBGME_LANES=4', '-mavx2', '-mfma'],
+    'avx512': ['-DBGME_LANES=8', '-mavx512f', '-mavx512dq', '-mfma'],
   }
 endif
+# An interpreter clears the registers' upper halves once, not after each of its steps.
+interpreter_args = cc.get_supported_arguments('-mno-vzeroupper')
 isa_libraries = []
 foreach isa, flags : isa_flags
-  isa_libraries += static_library('bgme_' + isa, 'cpu' / isa + '.c', 'cpu/single.c',
-    c_args: library_args + flags + ['-DBGME_FOR_' + isa.to_upper()],
-    include_directories: internal_include,
-    gnu_symbol_visibility: 'hidden',
-    pic: true,
-  )
-endforeach
-
-foreach isa, flags : isa_flags
-  isa_libraries += static_library('bgme_draws_' + isa, 'cpu/draws.c',
-    c_args: library_args + flags + ['-DBGME_DRAW_RANGE=bgme_draw_' + isa],
-    include_directories: internal_include,
-    gnu_symbol_visibility: 'hidden',
-    pic: true,
-  )
+  interpret = '-DBGME_INTERPRET=bgme_interpret_'
+  foreach name, part : {
+    'lanes': [files('cpu/lanes.c', 'cpu/draws.c'), [
+      interpret + isa,
+      '-DBGME_INTERPRET_SINGLE=bgme_interpret_single_' + isa,
+      '-DBGME_RUN_EVENTS=bgme_run_' + isa,
+      '-DBGME_DRAW_RANGE=bgme_draw_' + isa,
+    ]],
+    'double': ['cpu/interpreter.c', interpreter_args + [interpret + isa]],
+    'single': ['cpu/interpreter.c', interpreter_args + [interpret + 'single_' + isa, '-DBGME_SINGLE']],
+  }
+    isa_libraries += static_library('bgme_@0@_@1@'.format(name, isa), part[0],
+      c_args: library_args + flags + part[1],
+      include_directories: internal_include,
+      gnu_symbol_visibility: 'hidden',
+      pic: true,
+    )
+  endforeach
 endforeach

@@ -2,13 +2,13 @@
 
 #include "backends/cpu/compiled.h"
 #include "backends/cpu/isa.h"
+#include "backends/cpu/queue.h"
 #include "backends/cpu/threads.h"
 #include "backends/describe.h"
 #include "lib/support/error.h"
 #include "lib/support/pool.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -71,9 +71,21 @@ static void *take_arena(cpu_engine *cpu)
     return arena;
 }
 
+static bgme_status no_arena(const cpu_engine *cpu)
+{
+    return BGME_FAIL(BGME_ERR_MEMORY, "no memory for a workspace of %zu bytes", cpu->arena_bytes);
+}
+
 static void return_arena(cpu_engine *cpu, void *arena)
 {
     if (!bgme_pool_put(&cpu->arenas, arena)) free(arena);
+}
+
+/* For a few events in the narrow program, which may leave half of a vector idle. */
+static const bgme_isa *isa_for(const cpu_engine *cpu, size_t n_events)
+{
+    const bool fits_half = 2 * n_events << cpu->narrow->spread <= (size_t)cpu->n_lanes;
+    return fits_half && cpu->isa->half && !cpu->narrow->compiled ? cpu->isa->half : cpu->isa;
 }
 
 static void run_range(const cpu_engine *cpu, void *arena, const bgme_events *events, size_t first,
@@ -82,50 +94,36 @@ static void run_range(const cpu_engine *cpu, void *arena, const bgme_events *eve
     const size_t tail = (end - first) & (events_per_vector(cpu, cpu->wide) - 1);
     const size_t split = tail <= cpu->narrow_up_to ? end - tail : end;
     if (first < split) cpu->isa->run(cpu->wide, arena, events, first, split, faults);
-    if (split < end) cpu->isa->run(cpu->narrow, arena, events, split, end, faults);
+    if (split < end)
+        isa_for(cpu, end - split)->run(cpu->narrow, arena, events, split, end, faults);
 }
 
 typedef struct job {
     cpu_engine *cpu;
     const bgme_events *events;
-    atomic_size_t next;
-    pthread_mutex_t lock; /* For `faults`. */
-    bgme_faults *faults;
-} job;
+    } job;
 
-/* A thread that gets no arena leaves its share to the others. */
-static void work_on(void *context)
+static bgme_status work_on(void *context, bgme_queue *queue, bgme_faults *faults)
 {
-    job *j = context;
+    const job *j = context;
     void *arena = take_arena(j->cpu);
-    if (!arena) return;
-    const size_t count = j->events->count, chunk = j->cpu->chunk;
-    bgme_faults mine = {0};
-    for (size_t first; (first = atomic_fetch_add(&j->next, chunk)) < count;)
-        run_range(j->cpu, arena, j->events, first, count - first < chunk ? count : first + chunk,
-                  &mine);
+    if (!arena) return no_arena(j->cpu);
+    for (size_t first, end; bgme_queue_take(queue, j->cpu->chunk, &first, &end);)
+        run_range(j->cpu, arena, j->events, first, end, faults);
     return_arena(j->cpu, arena);
-    pthread_mutex_lock(&j->lock);
-    bgme_faults_merge(j->faults, mine);
-    pthread_mutex_unlock(&j->lock);
+    return BGME_OK;
 }
 
 static bgme_status evaluate(bgme_engine *engine, const bgme_events *events, bgme_faults *faults)
 {
     cpu_engine *cpu = (cpu_engine *)engine;
-    if (cpu->n_threads > 1 && events->count > cpu->chunk) {
-        job j = {.cpu = cpu, .events = events, .lock = PTHREAD_MUTEX_INITIALIZER, .faults = faults};
-        bgme_threads_run(cpu->n_threads, work_on, &j);
-        if (j.next) return BGME_OK;
-    } else {
-        void *arena = take_arena(cpu);
-        if (arena) {
-            run_range(cpu, arena, events, 0, events->count, faults);
-            return_arena(cpu, arena);
-            return BGME_OK;
-        }
-    }
-    return BGME_FAIL(BGME_ERR_MEMORY, "no memory for a workspace of %zu bytes", cpu->arena_bytes);
+    if (cpu->n_threads > 1 && events->count > cpu->chunk)
+        return bgme_queue_run(events->count, cpu->n_threads, work_on, &(job){cpu, events}, faults);
+    void *arena = take_arena(cpu);
+    if (!arena) return no_arena(cpu);
+    run_range(cpu, arena, events, 0, events->count, faults);
+    return_arena(cpu, arena);
+    return BGME_OK;
 }
 
 static double bytes_of(const bgme_program *p)

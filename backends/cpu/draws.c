@@ -1,51 +1,27 @@
 /* The sampling kernels on compiler vectors, built once for each instruction set. They use no fused
  * multiply-add, so every instruction set gives the same bits. */
-#include "backends/cpu/drawer.h"
+#define BGME_KERNEL static inline __attribute__((always_inline))
 
-#include <math.h>
+#include "backends/cpu/isa.h"
+#include "lib/kernels/philox.h"
+#include "lib/kernels/simd.h"
 
 /* Compilers do not find the widening multiplication by themselves. */
-#if defined(__x86_64__)
-#include <immintrin.h>
-#endif
-#if defined(__AVX512F__)
-#define LANES 8
+#if BGME_LANES == 8
 #define LANE_PRODUCT(a, b) (lane_bits) _mm512_mul_epu32((__m512i)(a), _mm512_set1_epi64(b))
-#elif defined(__AVX2__)
-#define LANES 4
+#elif BGME_LANES == 4
 #define LANE_PRODUCT(a, b) (lane_bits) _mm256_mul_epu32((__m256i)(a), _mm256_set1_epi64x(b))
 #elif defined(__x86_64__)
-#define LANES 2
+#include <emmintrin.h>
 #define LANE_PRODUCT(a, b) (lane_bits) _mm_mul_epu32((__m128i)(a), _mm_set1_epi64x(b))
 #else
-#define LANES 2
 #define LANE_PRODUCT(a, b) ((UINT32_MAX & (a)) * (b))
 #endif
 
-#define BGME_KERNEL static inline __attribute__((always_inline))
+#define LANES BGME_LANES
 #define TILE 64
 
-#include "lib/kernels/philox.h"
-
-typedef double lane __attribute__((vector_size(LANES * sizeof(double))));
 typedef uint64_t lane_bits __attribute__((vector_size(sizeof(lane))));
-
-BGME_KERNEL lane splat(double value)
-{
-    return value - (lane){0};
-}
-
-BGME_KERNEL lane square_root(lane a)
-{
-    for (int i = 0; i < LANES; i++) a[i] = sqrt(a[i]);
-    return a;
-}
-
-BGME_KERNEL lane choose(__typeof__((lane){0} < 0) mask, lane if_true, lane if_false)
-{
-    return (lane)(((lane_bits)mask & (lane_bits)if_true) |
-                  (~(lane_bits)mask & (lane_bits)if_false));
-}
 
 BGME_KERNEL bgme_bin fetch_bin(const bgme_source *source, uint32_t index)
 {

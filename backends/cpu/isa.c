@@ -3,17 +3,23 @@
 #include "lib/input/options.h"
 #include "lib/support/error.h"
 
+static const bgme_isa baseline = {"baseline", 2, bgme_run_baseline, bgme_draw_baseline, NULL};
+#if defined(__x86_64__)
+static const bgme_isa avx2 = {"avx2", 4, bgme_run_avx2, bgme_draw_avx2, NULL};
+static const bgme_isa avx512 = {"avx512", 8, bgme_run_avx512, bgme_draw_avx512, &avx2};
+#endif
+
 /* Indexed by the option. The compiler's test includes whether the system saves the registers. */
 static void list_available(const bgme_isa **available)
 {
-    available[BGME_ISA_BASELINE] = &bgme_isa_baseline;
+    available[BGME_ISA_BASELINE] = &baseline;
 #if defined(__x86_64__)
     __builtin_cpu_init();
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        available[BGME_ISA_AVX2] = &bgme_isa_avx2;
+        available[BGME_ISA_AVX2] = &avx2;
     if (available[BGME_ISA_AVX2] && __builtin_cpu_supports("avx512f") &&
         __builtin_cpu_supports("avx512dq"))
-        available[BGME_ISA_AVX512] = &bgme_isa_avx512;
+        available[BGME_ISA_AVX512] = &avx512;
 #endif
     for (int isa = BGME_ISA_BASELINE; isa <= BGME_ISA_AVX512; isa++)
         if (available[isa]) available[BGME_ISA_AUTO] = available[isa];

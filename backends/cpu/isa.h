@@ -3,23 +3,33 @@
 #define BGME_BACKENDS_CPU_ISA_H
 
 #include "backends/backend.h"
+#include "lib/sampling/source.h"
 
 enum { BGME_CPU_MAX_SPREAD = 6 };
+
+/* Evaluates the events first ... end - 1 in an arena of n_cells + n_single_cells vectors. */
+typedef void bgme_run_events(const bgme_program *program, void *arena, const bgme_events *events,
+                             size_t first, size_t end, bgme_faults *faults);
+bgme_run_events bgme_run_baseline, bgme_run_avx2, bgme_run_avx512;
+
+/* Runs the operations first ... end - 1. In single precision, a cell has twice as many lanes. */
+typedef void bgme_interpret(const bgme_program *program, size_t first, size_t end, void *arena);
+bgme_interpret bgme_interpret_baseline, bgme_interpret_avx2, bgme_interpret_avx512,
+    bgme_interpret_single_baseline, bgme_interpret_single_avx2, bgme_interpret_single_avx512;
+
+/* Makes the draws first ... end - 1. */
+typedef void bgme_draw_range(const bgme_source *source, const bgme_draws *draws,
+                             size_t first, size_t end, bgme_faults *faults);
+bgme_draw_range bgme_draw_baseline, bgme_draw_avx2, bgme_draw_avx512;
 
 typedef struct bgme_isa {
     const char *name;
     int n_lanes;
-    /* Evaluates the events first ... end - 1 in an arena of n_cells + n_single_cells vectors. */
-    void (*run)(const bgme_program *program, void *arena, const bgme_events *events, size_t first,
-                size_t end, bgme_faults *faults);
+    bgme_run_events *run;
+    bgme_draw_range *draw;
+    /* One with half as many lanes and the same bits, if any. Its arithmetic is never slower. */
+    const struct bgme_isa *half;
 } bgme_isa;
-
-extern const bgme_isa bgme_isa_baseline, bgme_isa_avx2, bgme_isa_avx512;
-
-/* A program's operations in single precision, on an arena with twice as many lanes. */
-void bgme_run_single_baseline(const bgme_program *program, void *arena);
-void bgme_run_single_avx2(const bgme_program *program, void *arena);
-void bgme_run_single_avx512(const bgme_program *program, void *arena);
 
 /* The instruction set for a value of the option `isa`, if this processor has it. */
 bgme_status bgme_isa_select(int option, const bgme_isa **out);

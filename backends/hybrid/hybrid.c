@@ -2,10 +2,10 @@
 
 #include "backends/arrays.h"
 #include "backends/cpu/cpu.h"
+#include "backends/cpu/queue.h"
 #include "backends/cpu/threads.h"
 #include "lib/support/error.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -23,12 +23,7 @@ typedef struct job {
     const hybrid_engine *hybrid;
     const bgme_events *events;
     atomic_int n_arrived;
-    atomic_size_t next;
-    pthread_mutex_t lock; /* For the rest. */
-    bgme_faults *faults;
-    bgme_status status;
-    char message[256]; /* Messages are per thread, so a worker's has to be carried home. */
-} job;
+    } job;
 
 /* Where it can, it leaves each GPU two turns, so that a batch has something left to balance. */
 static size_t turn_of(const job *j, const bgme_engine *engine)
@@ -39,33 +34,22 @@ static size_t turn_of(const job *j, const bgme_engine *engine)
 }
 
 /* The first threads to arrive feed one GPU each, and the others compute. */
-static void work_on(void *context)
+static bgme_status work_on(void *context, bgme_queue *queue, bgme_faults *faults)
 {
     job *j = context;
     const hybrid_engine *hybrid = j->hybrid;
     const int worker = atomic_fetch_add(&j->n_arrived, 1);
     bgme_engine *engine = worker < hybrid->n_gpus ? hybrid->gpus[worker] : hybrid->cpu;
     const size_t turn = turn_of(j, engine);
-    bgme_faults mine = {0};
-    bgme_status status = BGME_OK;
-    for (size_t first; (first = atomic_fetch_add(&j->next, turn)) < j->events->count;) {
-        const bgme_events chunk = bgme_events_slice(j->events, first, turn);
-        bgme_faults faults = {0};
-        status = engine->evaluate(engine, &chunk, &faults);
-        if (status != BGME_OK) {
-            atomic_store(&j->next, j->events->count);
-            break;
-        }
-        faults.first += first;
-        bgme_faults_merge(&mine, faults);
+    for (size_t first, end; bgme_queue_take(queue, turn, &first, &end);) {
+        const bgme_events chunk = bgme_events_slice(j->events, first, end - first);
+        bgme_faults found = {0};
+        const bgme_status status = engine->evaluate(engine, &chunk, &found);
+        if (status != BGME_OK) return status;
+        found.first += first;
+        bgme_faults_merge(faults, found);
     }
-    pthread_mutex_lock(&j->lock);
-    bgme_faults_merge(j->faults, mine);
-    if (status != BGME_OK && j->status == BGME_OK) {
-        j->status = status;
-        snprintf(j->message, sizeof j->message, "%s", bgme_last_error());
-    }
-    pthread_mutex_unlock(&j->lock);
+    return BGME_OK;
 }
 
 static bgme_status evaluate(bgme_engine *engine, const bgme_events *events, bgme_faults *faults)
@@ -73,10 +57,8 @@ static bgme_status evaluate(bgme_engine *engine, const bgme_events *events, bgme
     const hybrid_engine *hybrid = (hybrid_engine *)engine;
     if (events->count <= hybrid->cpu->grain)
         return hybrid->cpu->evaluate(hybrid->cpu, events, faults);
-    job j = {
-        .hybrid = hybrid, .events = events, .lock = PTHREAD_MUTEX_INITIALIZER, .faults = faults};
-    bgme_threads_run(hybrid->n_workers, work_on, &j);
-    return j.status == BGME_OK ? BGME_OK : BGME_FAIL(j.status, "%s", j.message);
+    job j = {.hybrid = hybrid, .events = events};
+    return bgme_queue_run(events->count, hybrid->n_workers, work_on, &j, faults);
 }
 
 static void describe(const bgme_engine *engine, bgme_facts *facts)

@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 INCLUDE = re.compile(r'^#include ([<"])(.+)[>"]\n', re.MULTILINE)
+OWN_INCLUDE = re.compile(r'^#include (")(.+)"\n', re.MULTILINE)
 LOOP = re.compile(r"(?<!BGME_UNROLL\n)^( +)for \(", re.MULTILINE)
 
 
@@ -51,9 +52,8 @@ class Paster:
         text = self.read(path)
         if path.parent.name == "kernels" and path.stem != "repair":
             text = LOOP.sub(r"\1BGME_UNROLL_ON_GPU for (", text)
-        return "\n" + (
-            text if path.stem == "prelude" else INCLUDE.sub(self.replace, text)
-        )
+        includes = OWN_INCLUDE if path.stem == "prelude" else INCLUDE
+        return "\n" + includes.sub(self.replace, text)
 
 
 def array(name: str, text: str) -> str:

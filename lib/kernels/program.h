@@ -95,8 +95,13 @@ typedef struct bgme_rows_op {
     uint32_t control;
 } bgme_rows_op;
 
+/* Numbers a kernel's variants: whether the output is fresh, and the states of a and of b if they are
+ * 1 or 2, else 0. Kernels from BGME_OP_WEDGE on have only the first. */
+#define BGME_STEP(kernel, fresh, a, b) (((2 * (kernel) + (fresh)) * 3 + (a)) * 3 + (b))
+
 typedef struct bgme_op {
-    uint32_t kernel; /* A bgme_kernel. */
+    uint16_t kernel; /* A bgme_kernel. */
+    uint16_t step;   /* See BGME_STEP. */
     uint32_t out;
     union {
         bgme_product_op product;

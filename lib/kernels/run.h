@@ -6,24 +6,26 @@
 #include "lib/kernels/legs.h"
 #include "lib/kernels/tensor.h"
 
-BGME_KERNEL states resolve(const bgme_program *program, const cell *arena, bgme_operand operand)
+BGME_KERNEL states resolve(const bgme_program *program, const cell *arena, bgme_operand operand,
+                           int known_count)
 {
-    const states s = {arena + operand.at, program->maps + operand.map, operand.count,
-                      operand.stride};
+    const states s = {arena + operand.at, program->maps + operand.map,
+                      known_count ? known_count : operand.count, operand.stride, known_count != 0};
     return s;
 }
 
-/* Flags that an inner loop would test are passed as constants, so each value gets its own loop. */
+/* What a loop would test is passed as constants, so that each value gets a loop of its own. A count
+ * of 0 leaves the number of states to the operation. */
 BGME_KERNEL void run_product_as(const bgme_program *program, const bgme_op *op, cell *arena,
-                                bgme_kernel kernel, bool fresh)
+                                bgme_kernel kernel, bool fresh, int a_count, int b_count)
 {
     const bgme_product_op *operands = &op->product;
     const product p = {operands,
                        arena,
                        arena + op->out,
-                       resolve(program, arena, operands->a),
-                       resolve(program, arena, operands->b),
-                       resolve(program, arena, operands->c),
+                       resolve(program, arena, operands->a, a_count),
+                       resolve(program, arena, operands->b, b_count),
+                       resolve(program, arena, operands->c, 0),
                        fresh};
     switch (kernel) {
     case BGME_OP_SCALE_SCALAR: scale_scalar(&p); break;
@@ -47,9 +49,9 @@ BGME_KERNEL void run_product(const bgme_program *program, const bgme_op *op, cel
                              bgme_kernel kernel)
 {
     if (op->product.fresh)
-        run_product_as(program, op, arena, kernel, true);
+        run_product_as(program, op, arena, kernel, true, 0, 0);
     else
-        run_product_as(program, op, arena, kernel, false);
+        run_product_as(program, op, arena, kernel, false, 0, 0);
 }
 
 /* Generated code passes a constant for the kernel, so that compilers drop the others at once. */

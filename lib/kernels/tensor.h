@@ -17,7 +17,7 @@ BGME_KERNEL void wedge(const product *p)
     for (int i = 0; i < p->a.count; i++) {
         const vec4 a = scale(splat(p->op->factor), load_vec4(state(p->a, i)));
         for (int j = 0; j < p->b.count; j++) {
-            cell *out = p->out + p->a.place[i] + p->b.place[j];
+            cell *out = p->out + place(p->a, i) + place(p->b, j);
             const vec4 b = load_vec4(state(p->b, j));
             add_minor(p, out, a.t, b.x, a.x, b.t);
             add_minor(p, out + 1, a.t, b.y, a.y, b.t);
@@ -35,7 +35,7 @@ BGME_KERNEL void contract_tensor(const product *p)
     for (int i = 0; i < p->a.count; i++) {
         const vec4 a = scale(splat(p->op->factor), load_vec4(state(p->a, i)));
         for (int j = 0; j < p->b.count; j++) {
-            cell *out = p->out + p->a.place[i] + p->b.place[j];
+            cell *out = p->out + place(p->a, i) + place(p->b, j);
             const cell *t = state(p->b, j);
             const lane ex = load(t), ey = load(t + 1), ez = load(t + 2);
             const lane bx = load(t + 3), by = load(t + 4), bz = load(t + 5);
@@ -57,7 +57,7 @@ BGME_KERNEL void dot_tensors(const product *p)
         for (int k = 0; k < 6; k++)
             form[k] = splat(k < 3 ? -p->op->factor : p->op->factor) * load(state(p->a, i) + k);
         for (int j = 0; j < p->b.count; j++) {
-            cell *out = p->out + p->a.place[i] + p->b.place[j];
+            cell *out = p->out + place(p->a, i) + place(p->b, j);
             lane sum = sum_so_far(p, out);
             BGME_UNROLL
             for (int k = 0; k < 6; k++) sum = mul_add(form[k], load(state(p->b, j) + k), sum);

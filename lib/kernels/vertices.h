@@ -11,8 +11,9 @@
 /* An operand with its offsets resolved. */
 typedef struct states {
     const cell *first;
-    const uint32_t *place;
+    const uint32_t *map;
     int count, stride;
+    bool unrolled; /* Whether `count` is a constant. */
 } states;
 
 typedef struct product {
@@ -26,6 +27,12 @@ typedef struct product {
 BGME_KERNEL const cell *state(states s, int i)
 {
     return s.first + (ptrdiff_t)i * s.stride;
+}
+
+/* How far state i moves the output. Every map starts with 0. */
+BGME_KERNEL size_t place(states s, int i)
+{
+    return s.unrolled && i == 0 ? 0 : s.map[i];
 }
 
 BGME_KERNEL lane sum_so_far(const product *p, const cell *out)
@@ -43,7 +50,7 @@ BGME_KERNEL void scale_scalar(const product *p)
     for (int j = 0; j < p->b.count; j++) {
         const lane s = splat(p->op->factor) * load(state(p->b, j));
         for (int i = 0; i < p->a.count; i++) {
-            cell *out = p->out + p->b.place[j] + p->a.place[i];
+            cell *out = p->out + place(p->b, j) + place(p->a, i);
             store(out, mul_add(s, load(state(p->a, i)), sum_so_far(p, out)));
         }
     }
@@ -55,7 +62,7 @@ BGME_KERNEL void scale_four(const product *p, bool times_i)
     for (int j = 0; j < p->b.count; j++) {
         const lane s = splat(p->op->factor) * load(state(p->b, j));
         for (int i = 0; i < p->a.count; i++) {
-            cell *out = p->out + p->b.place[j] + p->a.place[i];
+            cell *out = p->out + place(p->b, j) + place(p->a, i);
             store_vec4(out,
                        scale_add(s, load_turned(state(p->a, i), times_i), vec4_so_far(p, out)));
         }
@@ -67,10 +74,10 @@ BGME_KERNEL void apply_forms(const product *p, int n, const vec4 *form, cell *co
 {
     for (int j = 0; j < p->b.count; j++) {
         const vec4 v = load_vec4(state(p->b, j));
-        const size_t place = p->b.place[j];
+        const size_t column = place(p->b, j);
         BGME_UNROLL
         for (int k = 0; k < n; k++) {
-            cell *out = row[k] + place;
+            cell *out = row[k] + column;
             const lane sum = mul_add(form[k].x, v.x, mul_add(form[k].t, v.t, sum_so_far(p, out)));
             store(out, mul_add(form[k].z, v.z, mul_add(form[k].y, v.y, sum)));
         }
@@ -86,7 +93,7 @@ BGME_KERNEL void dot_tile(const product *p, int first, int n)
     for (int k = 0; k < n; k++) {
         form[k] =
             stretch(splat(p->op->factor), splat(-p->op->factor), load_vec4(state(p->a, first + k)));
-        row[k] = p->out + p->a.place[first + k];
+        row[k] = p->out + place(p->a, first + k);
     }
     apply_forms(p, n, form, row);
 }
@@ -110,7 +117,7 @@ BGME_KERNEL void pair_tile(const product *p, int first, int n)
             scale(splat(p->op->factor), load_turned(state(p->a, first + k), p->op->times_i)));
         form[2 * k] = make_vec4(-a.down.re, a.down.im, a.up.re, -a.up.im);
         form[2 * k + 1] = make_vec4(-a.down.im, -a.down.re, a.up.im, a.up.re);
-        row[2 * k] = p->out + p->a.place[first + k];
+        row[2 * k] = p->out + place(p->a, first + k);
         row[2 * k + 1] = row[2 * k] + 1;
     }
     apply_forms(p, 2 * n, form, row);
@@ -132,7 +139,7 @@ BGME_KERNEL void slash(const product *p, bool times_i)
         const vec4 v = stretch(time, space, load_vec4(state(p->b, j)));
         const lane plus = v.t + v.z, minus = v.t - v.z;
         for (int i = 0; i < p->a.count; i++) {
-            cell *out = p->out + p->b.place[j] + p->a.place[i];
+            cell *out = p->out + place(p->b, j) + place(p->a, i);
             const weyl a = as_weyl(load_turned(state(p->a, i), times_i));
             const weyl s = as_weyl(vec4_so_far(p, out));
             store(out, mul_add(v.y, a.down.im,
@@ -163,7 +170,7 @@ BGME_KERNEL void fermion_current(const product *p)
                 {ud.im - du.im, uu.im - dd.im, uu.re + dd.re, -(ud.im + du.im)}};
             BGME_UNROLL
             for (int k = 0; k < 2; k++) {
-                cell *out = p->out + p->a.place[i] + p->b.place[j] + 4 * k;
+                cell *out = p->out + place(p->a, i) + place(p->b, j) + 4 * k;
                 const vec4 s = vec4_so_far(p, out);
                 store_vec4(
                     out, make_vec4(mul_add(time, part[k].t, s.t), mul_add(space, part[k].x, s.x),
@@ -187,7 +194,7 @@ BGME_KERNEL void three_vectors(const product *p)
         const vec4 a = load_vec4(state(p->a, i));
         const lane of_b = dot(on_a, a);
         for (int j = 0; j < p->b.count; j++) {
-            cell *out = p->out + p->a.place[i] + p->b.place[j];
+            cell *out = p->out + place(p->a, i) + place(p->b, j);
             const vec4 b = load_vec4(state(p->b, j));
             const vec4 sum = scale_add(-dot(on_b, b), a, scale_add(of_b, b, vec4_so_far(p, out)));
             store_vec4(out, scale_add(dot(a, b), difference, sum));
@@ -208,7 +215,7 @@ BGME_KERNEL void four_vectors(const product *p)
             const vec4 b = load_vec4(state(p->b, j));
             const lane of_c = weight_c * dot(a, b);
             for (int k = 0; k < p->c.count; k++) {
-                cell *out = p->out + p->a.place[i] + p->b.place[j] + p->c.place[k];
+                cell *out = p->out + place(p->a, i) + place(p->b, j) + place(p->c, k);
                 const vec4 c = load_vec4(state(p->c, k));
                 const vec4 sum =
                     scale_add(weight_a * dot(b, c), a, scale_add(of_c, c, vec4_so_far(p, out)));

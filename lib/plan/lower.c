@@ -60,6 +60,13 @@ uint32_t bgme_lowering_cells(const bgme_lowering *lowering, bgme_place place)
     return count_states(lowering, place.legs) * step_of(place, 0);
 }
 
+static uint16_t step_for(const bgme_op *op)
+{
+    if (op->kernel >= BGME_OP_WEDGE) return BGME_STEP(op->kernel, 0, 0, 0);
+    const int a = op->product.a.count, b = op->product.b.count;
+    return (uint16_t)BGME_STEP(op->kernel, op->product.fresh, a > 2 ? 0 : a, b > 2 ? 0 : b);
+}
+
 void bgme_lower_op(bgme_lowering *lowering, bgme_op op)
 {
     /* What a shorter member leaves of the union is undefined, and would show in generated source.
@@ -69,6 +76,7 @@ void bgme_lower_op(bgme_lowering *lowering, bgme_op op)
                         : op.kernel < BGME_OP_ZERO       ? sizeof op.leg
                                                          : sizeof op.rows;
     memset((char *)&op.product + used, 0, sizeof op.product - used);
+    op.step = step_for(&op);
     BGME_PUSH(&lowering->plan->budget, lowering->ops, op);
     if (lowering->plan->budget.status == BGME_OK)
         bgme_cost_add(&lowering->cost, bgme_op_cost(&op, lowering->maps.items), 1);
@@ -76,7 +84,7 @@ void bgme_lower_op(bgme_lowering *lowering, bgme_op op)
 
 void bgme_lower_zero(bgme_lowering *lowering, uint32_t at, uint32_t n_cells)
 {
-    bgme_lower_op(lowering, (bgme_op){BGME_OP_ZERO, at, .rows = {.width = n_cells}});
+    bgme_lower_op(lowering, (bgme_op){BGME_OP_ZERO, .out = at, .rows = {.width = n_cells}});
 }
 
 /* Repeats the map that starts at `first` for each further value of a new, slower axis. */
@@ -153,7 +161,7 @@ typedef struct product {
 static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
 {
     const bgme_term *term = p->term;
-    bgme_op op = {term->kernel, p->out,
+    bgme_op op = {term->kernel, .out = p->out,
                   .product = {.factor = turns & 2 ? -factor : factor,
                               .half = term->half,
                               .opposite = term->opposite}};

@@ -43,7 +43,7 @@ static void lower_butterflies(bgme_lowering *l, const bgme_stored_sum *s, uint32
         radix = n_signs / done == 16 ? 4 : n_signs / done < 8 ? n_signs / done : 8;
         const uint32_t count = n_rows / n_signs * done;
         for (uint32_t first = 0; first < n_rows; first += radix * count)
-            bgme_lower_op(l, (bgme_op){BGME_OP_BUTTERFLY, at + first * s->stride,
+            bgme_lower_op(l, (bgme_op){BGME_OP_BUTTERFLY, .out = at + first * s->stride,
                                        .rows = {.width = s->width,
                                                 .count = count,
                                                 .stride = s->stride,
@@ -60,7 +60,7 @@ static void lower_mixes(bgme_lowering *l, const bgme_stored_sum *s, uint32_t at)
     for (uint32_t first = 0; fourier->n_mixes && first < s->sum->n_rows;
          first += (uint32_t)fourier->order * slice)
         for (uint32_t row = first; row < first + slice; row++)
-            bgme_lower_op(l, (bgme_op){BGME_OP_MIX, at + row * s->stride,
+            bgme_lower_op(l, (bgme_op){BGME_OP_MIX, .out = at + row * s->stride,
                                        .rows = {.width = s->width,
                                                 .count = (uint32_t)fourier->n_mixes,
                                                 .map = s->mix_map,
@@ -88,7 +88,7 @@ void bgme_lower_squares(bgme_lowering *lowering, const bgme_stored_sum *stored, 
         rows.rank = (uint32_t)block->rank;
         for (size_t copy = 0; rows.rank && copy < block->n_copies; copy++) {
             rows.at = at + (uint32_t)(block->first_row + copy * block->side) * rows.stride;
-            bgme_lower_op(lowering, (bgme_op){BGME_OP_SQUARE, out, .rows = rows});
+            bgme_lower_op(lowering, (bgme_op){BGME_OP_SQUARE, .out = out, .rows = rows});
         }
         rows.map += rows.count;
         rows.matrix += rows.rank * rows.count;

@@ -158,7 +158,7 @@ static uint32_t schedule_accumulation(scheduler *s, size_t sector, uint32_t n_ro
     const bgme_strategy *strategy = &s->plan->signature.strategy;
     const uint32_t sums = s->accumulators + (uint32_t)sector * n_rows * s->row_stride;
     const int n_bits = bgme_count_legs(strategy->free_gluons & s->lowering.axis_legs);
-    bgme_lower_op(&s->lowering, (bgme_op){BGME_OP_ACCUMULATE, sums,
+    bgme_lower_op(&s->lowering, (bgme_op){BGME_OP_ACCUMULATE, .out = sums,
                                           .rows = {.width = s->width,
                                                    .count = n_rows,
                                                    .stride = s->row_stride,

@@ -8,17 +8,18 @@ BGME_KERNEL size_t evaluate_lanes(const bgme_events *events, size_t first, cell 
     const bgme_signature *process = &frozen.program.signature;
     const size_t last = events->count - 1;
     BGME_UNROLL
-    for (size_t i = 0; i < BGME_LANES; i++) {
+    for (int i = 0; i < BGME_LANES; i++) {
         const size_t event = first + i < last ? first + i : last;
         const double *p = events->momenta + (ptrdiff_t)event * events->event_stride;
         for (int leg = 0; leg < process->n_legs; leg++)
             for (int mu = 0; mu < 4; mu++)
-                BGME_IN_LANE(arena[BGME_MOMENTUM_CELL(leg) + mu], i) =
+                *lane_in(arena + BGME_MOMENTUM_CELL(leg) + mu, i) =
                     p[leg * events->leg_stride + mu * events->component_stride];
-        BGME_IN_LANE(arena[BGME_STRONG_CELL(process->n_legs)], i) =
+        *lane_in(arena + BGME_STRONG_CELL(process->n_legs), i) =
             events->alpha_s ? events->alpha_s[event] : events->default_alpha_s;
     }
-    const lane status = begin_events(process, arena);
+    cell status, value;
+    store(&status, begin_events(process, arena));
 
     cell shares[1 << SPREAD];
 #ifdef __CUDACC__
@@ -26,16 +27,15 @@ BGME_KERNEL size_t evaluate_lanes(const bgme_events *events, size_t first, cell 
 #endif
     for (int choice = 0; choice < 1 << SPREAD; choice++) {
         for (int bit = 0; bit < frozen.program.spread; bit++)
-            arena[BGME_CHOICE_CELL(process->n_legs, bit)] = splat(choice >> bit & 1);
+            store(arena + BGME_CHOICE_CELL(process->n_legs, bit), splat(choice >> bit & 1));
         run_operations(arena);
-        shares[choice] = add_squares(&frozen.program, arena);
+        store(shares + choice, add_squares(&frozen.program, arena));
     }
-    const lane value = add_pairwise(shares, 1 << SPREAD, 1) * event_weight(process, arena);
+    store(&value, add_pairwise(shares, 1 << SPREAD, 1) * event_weight(process, arena));
 
     size_t n_bad = 0;
-    for (size_t i = 0; i < BGME_LANES && first + i <= last; i++)
-        n_bad += finish_event(events, first + i, BGME_IN_LANE(value, i),
-                              (int)BGME_IN_LANE(status, i)) != BGME_EVENT_OK;
+    for (int i = 0; i < BGME_LANES && first + i <= last; i++)
+        n_bad += finish_event(events, first + i, *lane_in(&value, i), (int)*lane_in(&status, i)) != BGME_EVENT_OK;
     return n_bad;
 }
 

@@ -44,73 +44,14 @@ typedef unsigned long long uint64_t;
 #endif
 #endif
 
-#define BGME_TILE_ROWS (BGME_LANES == 1 || BGME_LANES == 8 ? 4 : 2)
-
-#if BGME_LANES == 1
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
-#endif
-typedef double lane;
-typedef bool lane_mask;
-#define BGME_FMA fma
-#define BGME_SQRT sqrt
-#define BGME_CHOOSE(mask, a, b) ((mask) ? (a) : (b))
-#define BGME_IN_LANE(vector, i) (vector)
-#else
-typedef double lane __attribute__((vector_size(BGME_LANES * sizeof(double))));
-typedef int64_t lane_mask __attribute__((vector_size(sizeof(lane))));
-#define BGME_CHOOSE(mask, a, b) (lane)(((mask) & (lane_mask)(a)) | (~(mask) & (lane_mask)(b)))
-#define BGME_IN_LANE(vector, i) (vector)[i]
-#endif
-
-#if BGME_LANES == 8
+#if BGME_LANES > 2
 #include <immintrin.h>
-#define BGME_FMA _mm512_fmadd_pd
-#define BGME_SQRT _mm512_sqrt_pd
-#elif BGME_LANES == 4
-#include <immintrin.h>
-#define BGME_FMA _mm256_fmadd_pd
-#define BGME_SQRT _mm256_sqrt_pd
-#elif BGME_LANES == 2
-#if defined(BGME_FUSED) ? BGME_FUSED : defined(FP_FAST_FMA)
-#define BGME_FMA(a, b, c) ((lane){fma((a)[0], (b)[0], (c)[0]), fma((a)[1], (b)[1], (c)[1])})
-#else
-#define BGME_FMA(a, b, c) ((a) * (b) + (c))
-#endif
-#define BGME_SQRT(a) ((lane){sqrt((a)[0]), sqrt((a)[1])})
 #endif
 
+#if BGME_LANES > 1
+#include "lib/kernels/simd.h"
+#else
 typedef double real;
-typedef lane cell;
-
-BGME_KERNEL lane load(const cell *at)
-{
-    return *at;
-}
-
-BGME_KERNEL void store(cell *at, lane value)
-{
-    *at = value;
-}
-
-/* Subtracting zero changes no number, not even -0. */
-BGME_KERNEL lane splat(double value)
-{
-    const lane zero = {0};
-    return value - zero;
-}
-
-BGME_KERNEL lane mul_add(lane a, lane b, lane c)
-{
-    return BGME_FMA(a, b, c);
-}
-
-BGME_KERNEL lane square_root(lane a)
-{
-    return BGME_SQRT(a);
-}
-
-BGME_KERNEL lane choose(lane_mask mask, lane if_true, lane if_false)
-{
-    return BGME_CHOOSE(mask, if_true, if_false);
-}
+#define BGME_CELL_REALS 1
+#include "lib/kernels/scalar.h"
+#endif

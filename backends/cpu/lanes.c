@@ -1,13 +1,11 @@
-/* The kernels on compiler vectors. The including file defines BGME_LANES, BGME_TILE_ROWS,
- * BGME_RUN_SINGLE and BGME_KERNEL, the type `lane`, and splat(), mul_add() and square_root() for
- * it. */
-#ifndef BGME_BACKENDS_CPU_LANES_H
-#define BGME_BACKENDS_CPU_LANES_H
+/* Takes events through a program, a vector at a time. It is built once for each instruction set. */
+#define BGME_KERNEL static inline __attribute__((always_inline))
 
-#include "backends/cpu/cells.h"
 #include "backends/cpu/isa.h"
+#include "lib/kernels/simd.h"
+
+#include "lib/kernels/colour_sum.h"
 #include "lib/kernels/event.h"
-#include "lib/kernels/run.h"
 #include "lib/kernels/sample.h"
 
 #define OUT_OF_LINE static __attribute__((noinline))
@@ -66,26 +64,21 @@ OUT_OF_LINE void load_inputs(const lanes *l, part *p)
     p->weight = event_weight(&program->signature, arena);
 }
 
-OUT_OF_LINE void run_program(const bgme_program *program, cell *arena)
-{
-    if (program->compiled)
-        program->compiled(arena);
-    else
-
-        run_ops(program, 0, program->n_double_ops, arena);
-}
-
 /* Runs a part as far as double precision goes. The last one also runs the rest for all. */
 BGME_KERNEL void run_part(const lanes *l, int index, bool last)
 {
-    run_program(l->program, l->arena);
+    const bgme_program *program = l->program;
+    if (program->compiled)
+        program->compiled(l->arena);
+    else
+        BGME_INTERPRET(program, 0, program->n_double_ops, l->arena);
     if (!l->single_arena) return;
     for (size_t i = 0, end = l->program->squares; i < end; i++) {
         l->single_arena[i][index] = __builtin_convertvector(l->arena[i], narrow_lane);
         /* What an idle part was left with could be subnormal, and so slow. */
         if (last && index == 0) l->single_arena[i][1] = l->single_arena[i][0];
     }
-    if (last) BGME_RUN_SINGLE(l->program, l->single_arena);
+    if (last) BGME_INTERPRET_SINGLE(program, program->n_double_ops, program->n_ops, l->single_arena);
 }
 
 /* Brings a part's squares into the arena. */
@@ -199,7 +192,7 @@ OUT_OF_LINE void run_drawn(lanes *l, size_t first, size_t end)
     }
 }
 
-static void run_events(const bgme_program *program, void *arena, const bgme_events *events,
+void BGME_RUN_EVENTS(const bgme_program *program, void *arena, const bgme_events *events,
                        size_t first, size_t end, bgme_faults *faults)
 {
     lanes l;
@@ -210,5 +203,3 @@ static void run_events(const bgme_program *program, void *arena, const bgme_even
     else
         run_plain(&l, first << program->spread, end << program->spread);
 }
-
-#endif
