@@ -183,6 +183,30 @@ BGME_KERNEL void fermion_current(const product *p)
 /* (a.b) (pa - pb) + ((pa + 2 pb).a) b - ((2 pa + pb).b) a, with pa and pb flowing out through a
  * and b. Berends and Giele, Nucl. Phys. B 306 (1988) 759, drop pa.a and pb.b; we keep them because
  * W and Z currents are not conserved. */
+BGME_KERNEL void three_vectors_tile(const product *p, vec4 difference, vec4 on_a, vec4 on_b,
+                                    int first, int n)
+{
+    vec4 a[2];
+    lane of_b[2];
+    cell *row[2];
+    BGME_UNROLL
+    for (int i = 0; i < n; i++) {
+        a[i] = load_vec4(state(p->a, first + i));
+        of_b[i] = dot(on_a, a[i]);
+        row[i] = p->out + place(p->a, first + i);
+    }
+    for (int j = 0; j < p->b.count; j++) {
+        const vec4 b = load_vec4(state(p->b, j));
+        const lane of_a = -dot(on_b, b);
+        BGME_UNROLL
+        for (int i = 0; i < n; i++) {
+            cell *out = row[i] + place(p->b, j);
+            const vec4 sum = scale_add(of_a, a[i], scale_add(of_b[i], b, vec4_so_far(p, out)));
+            store_vec4(out, scale_add(dot(a[i], b), difference, sum));
+        }
+    }
+}
+
 BGME_KERNEL void three_vectors(const product *p)
 {
     const lane factor = splat(p->op->factor);
@@ -190,39 +214,65 @@ BGME_KERNEL void three_vectors(const product *p)
     const vec4 pb = scale(factor, load_vec4(p->arena + p->op->momentum_b));
     const vec4 difference = sub_vec4(pa, pb);
     const vec4 on_a = scale_add(splat(2), pb, pa), on_b = scale_add(splat(2), pa, pb);
-    for (int i = 0; i < p->a.count; i++) {
-        const vec4 a = load_vec4(state(p->a, i));
-        const lane of_b = dot(on_a, a);
-        for (int j = 0; j < p->b.count; j++) {
-            cell *out = p->out + place(p->a, i) + place(p->b, j);
-            const vec4 b = load_vec4(state(p->b, j));
-            const vec4 sum = scale_add(-dot(on_b, b), a, scale_add(of_b, b, vec4_so_far(p, out)));
-            store_vec4(out, scale_add(dot(a, b), difference, sum));
-        }
-    }
+    int i = 0;
+    for (; i + 2 <= p->a.count; i += 2) three_vectors_tile(p, difference, on_a, on_b, i, 2);
+    if (i < p->a.count) three_vectors_tile(p, difference, on_a, on_b, i, 1);
 }
 
-/* 2 (a.c) b - (b.c) a - (a.b) c if b is the operand opposite to the output, and so on. */
-BGME_KERNEL void four_vectors(const product *p)
+/* 2 (a.c) b - (b.c) a - (a.b) c if b is the operand opposite to the output, and so on. The n_a
+ * states of a and the n_b of b share their products with each state of c. */
+BGME_KERNEL void four_vectors_tile(const product *p, int first_a, int n_a, int first_b, int n_b)
 {
     const double factor = p->op->factor;
     const lane weight_a = splat(p->op->opposite == 0 ? 2 * factor : -factor);
     const lane weight_b = splat(p->op->opposite == 1 ? 2 * factor : -factor);
     const lane weight_c = splat(p->op->opposite == 2 ? 2 * factor : -factor);
-    for (int i = 0; i < p->a.count; i++) {
-        const vec4 a = load_vec4(state(p->a, i));
-        for (int j = 0; j < p->b.count; j++) {
-            const vec4 b = load_vec4(state(p->b, j));
-            const lane of_c = weight_c * dot(a, b);
-            for (int k = 0; k < p->c.count; k++) {
-                cell *out = p->out + place(p->a, i) + place(p->b, j) + place(p->c, k);
-                const vec4 c = load_vec4(state(p->c, k));
+    vec4 a[2], b[2];
+    lane of_c[2][2];
+    cell *row[2][2];
+    BGME_UNROLL
+    for (int i = 0; i < n_a; i++) a[i] = load_vec4(state(p->a, first_a + i));
+    BGME_UNROLL
+    for (int j = 0; j < n_b; j++) {
+        b[j] = load_vec4(state(p->b, first_b + j));
+        BGME_UNROLL
+        for (int i = 0; i < n_a; i++) {
+            of_c[i][j] = weight_c * dot(a[i], b[j]);
+            row[i][j] = p->out + place(p->a, first_a + i) + place(p->b, first_b + j);
+        }
+    }
+    for (int k = 0; k < p->c.count; k++) {
+        const vec4 c = load_vec4(state(p->c, k));
+        const size_t column = place(p->c, k);
+        lane of_b[2];
+        BGME_UNROLL
+        for (int i = 0; i < n_a; i++) of_b[i] = weight_b * dot(a[i], c);
+        BGME_UNROLL
+        for (int j = 0; j < n_b; j++) {
+            const lane of_a = weight_a * dot(b[j], c);
+            BGME_UNROLL
+            for (int i = 0; i < n_a; i++) {
+                cell *out = row[i][j] + column;
                 const vec4 sum =
-                    scale_add(weight_a * dot(b, c), a, scale_add(of_c, c, vec4_so_far(p, out)));
-                store_vec4(out, scale_add(weight_b * dot(a, c), b, sum));
+                    scale_add(of_a, a[i], scale_add(of_c[i][j], c, vec4_so_far(p, out)));
+                store_vec4(out, scale_add(of_b[i], b[j], sum));
             }
         }
     }
+}
+
+BGME_KERNEL void four_vectors_row(const product *p, int first_a, int n_a)
+{
+    int j = 0;
+    for (; j + 2 <= p->b.count; j += 2) four_vectors_tile(p, first_a, n_a, j, 2);
+    if (j < p->b.count) four_vectors_tile(p, first_a, n_a, j, 1);
+}
+
+BGME_KERNEL void four_vectors(const product *p)
+{
+    int i = 0;
+    for (; i + 2 <= p->a.count; i += 2) four_vectors_row(p, i, 2);
+    if (i < p->a.count) four_vectors_row(p, i, 1);
 }
 
 #endif
