@@ -19,6 +19,7 @@ typedef enum bgme_kernel {
     BGME_OP_SCALE_VECTOR, /* vector a, scalar b -> vector */
     BGME_OP_SCALE_SPINOR, /* spinor a, scalar b -> spinor */
     BGME_OP_DOT,          /* vector a, vector b -> scalar */
+    BGME_OP_TWIN_DOT,     /* the same, added to `out` and to `twin` */
     BGME_OP_PAIR,         /* spinor a, spinor b -> complex scalar */
     BGME_OP_SLASH,        /* spinor a, vector b -> spinor of the other half */
     BGME_OP_CURRENT,      /* barred spinor a, spinor b -> complex vector */
@@ -51,11 +52,16 @@ typedef struct bgme_operand {
 typedef struct bgme_product_op {
     double factor;
     bgme_operand a, b, c;
-    uint32_t momentum_a, momentum_b; /* For BGME_OP_VVV. */
+    union {
+        uint32_t momenta[2]; /* For BGME_OP_VVV: those of a and b. */
+        uint32_t twin;       /* For BGME_OP_TWIN_DOT: the second output. */
+    };
     uint8_t fresh;                   /* Overwrite the output instead of adding to it. */
     uint8_t times_i;                 /* Multiply by i as well; only where a is a spinor. */
     uint8_t half;                    /* Of the spinor that gamma^mu acts on: 0 left, 1 right. */
-    uint8_t opposite;                /* For BGME_OP_VVVV: the operand that pairs with the output. */
+    /* For BGME_OP_VVVV: the operand that pairs with the output. For BGME_OP_TWIN_DOT: whether the
+     * twin gets the opposite sign. */
+    uint8_t opposite;
 } bgme_product_op;
 
 typedef struct bgme_kinematic_op {

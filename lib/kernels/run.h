@@ -33,7 +33,8 @@ BGME_KERNEL void run_product_as(const bgme_program *program, const bgme_op *op, 
     case BGME_OP_SCALE_SPINOR:
         operands->times_i ? scale_four(&p, true) : scale_four(&p, false);
         break;
-    case BGME_OP_DOT: dot_vectors(&p); break;
+    case BGME_OP_DOT: dot_vectors(&p, 0); break;
+    case BGME_OP_TWIN_DOT: operands->opposite ? dot_vectors(&p, -1) : dot_vectors(&p, 1); break;
     case BGME_OP_PAIR: pair_spinors(&p); break;
     case BGME_OP_SLASH: operands->times_i ? slash(&p, true) : slash(&p, false); break;
     case BGME_OP_CURRENT: fermion_current(&p); break;
@@ -64,6 +65,7 @@ BGME_KERNEL void run_op(const bgme_program *program, const bgme_op *op, cell *ar
     case BGME_OP_SCALE_VECTOR: run_product(program, op, arena, BGME_OP_SCALE_VECTOR); break;
     case BGME_OP_SCALE_SPINOR: run_product(program, op, arena, BGME_OP_SCALE_SPINOR); break;
     case BGME_OP_DOT: run_product(program, op, arena, BGME_OP_DOT); break;
+    case BGME_OP_TWIN_DOT: run_product(program, op, arena, BGME_OP_TWIN_DOT); break;
     case BGME_OP_PAIR: run_product(program, op, arena, BGME_OP_PAIR); break;
     case BGME_OP_SLASH: run_product(program, op, arena, BGME_OP_SLASH); break;
     case BGME_OP_CURRENT: run_product(program, op, arena, BGME_OP_CURRENT); break;

@@ -69,8 +69,17 @@ BGME_KERNEL void scale_four(const product *p, bool times_i)
     }
 }
 
+/* Adds a scalar to the output and to its twin, or subtracts it there if twin_sign is -1. */
+BGME_KERNEL void add_to_twins(const product *p, cell *out, lane value, int twin_sign)
+{
+    cell *twin = out + ((ptrdiff_t)p->op->twin - (p->out - p->arena));
+    store(out, p->fresh ? value : load(out) + value);
+    store(twin, twin_sign < 0 ? sum_so_far(p, twin) - value : sum_so_far(p, twin) + value);
+}
+
 /* Applies n linear forms to every state of b. Closing amplitudes spends its time here. */
-BGME_KERNEL void apply_forms(const product *p, int n, const vec4 *form, cell *const *row)
+BGME_KERNEL void apply_forms(const product *p, int n, const vec4 *form, cell *const *row,
+                             int twin_sign)
 {
     for (int j = 0; j < p->b.count; j++) {
         const vec4 v = load_vec4(state(p->b, j));
@@ -78,14 +87,15 @@ BGME_KERNEL void apply_forms(const product *p, int n, const vec4 *form, cell *co
         BGME_UNROLL
         for (int k = 0; k < n; k++) {
             cell *out = row[k] + column;
-            const lane sum = mul_add(form[k].x, v.x, mul_add(form[k].t, v.t, sum_so_far(p, out)));
-            store(out, mul_add(form[k].z, v.z, mul_add(form[k].y, v.y, sum)));
+            lane sum = twin_sign ? form[k].t * v.t : mul_add(form[k].t, v.t, sum_so_far(p, out));
+            sum = mul_add(form[k].z, v.z, mul_add(form[k].y, v.y, mul_add(form[k].x, v.x, sum)));
+            twin_sign ? add_to_twins(p, out, sum, twin_sign) : store(out, sum);
         }
     }
 }
 
 /* a.b, for n states of a from `first` on. */
-BGME_KERNEL void dot_tile(const product *p, int first, int n)
+BGME_KERNEL void dot_tile(const product *p, int first, int n, int twin_sign)
 {
     vec4 form[4];
     cell *row[4];
@@ -95,15 +105,17 @@ BGME_KERNEL void dot_tile(const product *p, int first, int n)
             stretch(splat(p->op->factor), splat(-p->op->factor), load_vec4(state(p->a, first + k)));
         row[k] = p->out + place(p->a, first + k);
     }
-    apply_forms(p, n, form, row);
+    apply_forms(p, n, form, row, twin_sign);
 }
 
-BGME_KERNEL void dot_vectors(const product *p)
+/* With a twin_sign of 0 there is no twin. */
+BGME_KERNEL void dot_vectors(const product *p, int twin_sign)
 {
     int i = 0;
-    for (; i + BGME_TILE_ROWS <= p->a.count; i += BGME_TILE_ROWS) dot_tile(p, i, BGME_TILE_ROWS);
-    if (BGME_TILE_ROWS > 2 && i + 2 <= p->a.count) dot_tile(p, i, 2), i += 2;
-    if (i < p->a.count) dot_tile(p, i, 1);
+    for (; i + BGME_TILE_ROWS <= p->a.count; i += BGME_TILE_ROWS)
+        dot_tile(p, i, BGME_TILE_ROWS, twin_sign);
+    if (BGME_TILE_ROWS > 2 && i + 2 <= p->a.count) dot_tile(p, i, 2, twin_sign), i += 2;
+    if (i < p->a.count) dot_tile(p, i, 1, twin_sign);
 }
 
 /* a_up b_down - a_down b_up, which is the product of a barred spinor a and a spinor b. */
@@ -120,7 +132,7 @@ BGME_KERNEL void pair_tile(const product *p, int first, int n)
         row[2 * k] = p->out + place(p->a, first + k);
         row[2 * k + 1] = row[2 * k] + 1;
     }
-    apply_forms(p, 2 * n, form, row);
+    apply_forms(p, 2 * n, form, row, 0);
 }
 
 BGME_KERNEL void pair_spinors(const product *p)
@@ -210,8 +222,8 @@ BGME_KERNEL void three_vectors_tile(const product *p, vec4 difference, vec4 on_a
 BGME_KERNEL void three_vectors(const product *p)
 {
     const lane factor = splat(p->op->factor);
-    const vec4 pa = scale(factor, load_vec4(p->arena + p->op->momentum_a));
-    const vec4 pb = scale(factor, load_vec4(p->arena + p->op->momentum_b));
+    const vec4 pa = scale(factor, load_vec4(p->arena + p->op->momenta[0]));
+    const vec4 pb = scale(factor, load_vec4(p->arena + p->op->momenta[1]));
     const vec4 difference = sub_vec4(pa, pb);
     const vec4 on_a = scale_add(splat(2), pb, pa), on_b = scale_add(splat(2), pa, pb);
     int i = 0;

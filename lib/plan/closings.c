@@ -22,6 +22,7 @@ static int compare_closings(const void *left, const void *right)
 {
     const bgme_closing *a = left, *b = right;
     if (a->rest != b->rest) return a->rest < b->rest ? -1 : 1;
+    if (a->current != b->current) return a->current < b->current ? -1 : 1;
     return (a->term > b->term) - (a->term < b->term);
 }
 
@@ -107,7 +108,7 @@ bgme_closing *bgme_closings_create(bgme_plan *plan, const bgme_sector *sector, s
     for (const bgme_amplitude *a = first; listed && a < end; a++) {
         const bgme_node *node = &graph->nodes.items[a->node];
         for (uint32_t t = node->first_term; t < node->first_term + node->n_terms; t++)
-            *next++ = (bgme_closing){graph->terms.items[t].operand[1], t, a->row};
+            *next++ = (bgme_closing){graph->terms.items[t].operand[0], graph->terms.items[t].operand[1], t, a->row};
     }
     if (!listed || !sorted || !sort(listed, n, bgme_plan_rows(plan, sector), sorted)) {
         bgme_budget_out_of_memory(&plan->budget);
@@ -116,4 +117,11 @@ bgme_closing *bgme_closings_create(bgme_plan *plan, const bgme_sector *sector, s
     }
     free(listed);
     return sorted;
+}
+
+bool bgme_closings_are_twins(const bgme_graph *graph, bgme_closing a, bgme_closing b)
+{
+    const bgme_term *s = &graph->terms.items[a.term], *t = &graph->terms.items[b.term];
+    return a.current == b.current && a.rest == b.rest && a.row != b.row &&
+           s->kernel == BGME_OP_DOT && (s->factor == t->factor || s->factor == -t->factor);
 }

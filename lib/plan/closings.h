@@ -10,11 +10,15 @@
 
 /* One term of one amplitude. */
 typedef struct bgme_closing {
-    bgme_node_id rest;
+    bgme_node_id current, rest;
     uint32_t term, row;
 } bgme_closing;
 
 /* Returns them for the caller to free, or NULL once the budget has failed. */
 bgme_closing *bgme_closings_create(bgme_plan *plan, const bgme_sector *sector, size_t *count);
+
+/* Whether two closings are one scalar product up to its sign, as those of an arc of gluons and of
+ * its reverse are. The list has twins next to each other. */
+bool bgme_closings_are_twins(const bgme_graph *graph, bgme_closing a, bgme_closing b);
 
 #endif

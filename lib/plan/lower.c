@@ -151,6 +151,7 @@ typedef struct product {
     bgme_place target;
     source sources[3];
     int n_sources;
+    uint32_t twin; /* The cell of a second target, or 0. */
     uint32_t out;      /* In the target: where this operation's fixed colour is. */
     bool all_colours;  /* Whether each operation writes every colour of the target. */
     bool spinor_first; /* The kernel is complex by itself and can multiply by i. */
@@ -170,9 +171,10 @@ static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
     else
         op.out += (uint32_t)((turns & 1) * p->target.n_components);
     if (term->kernel == BGME_OP_VVV) {
-        op.product.momentum_a = l->at[term->operand[2]];
-        op.product.momentum_b = l->at[term->operand[3]];
+        op.product.momenta[0] = l->at[term->operand[2]];
+        op.product.momenta[1] = l->at[term->operand[3]];
     }
+    if (p->twin) op.product.twin = p->twin + (op.out - p->target.at);
     bgme_operand *operands[] = {&op.product.a, &op.product.b, &op.product.c};
     bool all_planes = p->spinor_first || p->target.n_planes == 1;
 
@@ -181,8 +183,10 @@ static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
         all_planes |= p->sources[i].plane == BOTH_PLANES;
     }
     op.product.fresh = p->unwritten && all_planes && p->all_colours;
-    if (p->unwritten && !op.product.fresh)
+    if (p->unwritten && !op.product.fresh) {
         bgme_lower_zero(l, p->target.at, bgme_lowering_cells(l, p->target));
+        if (p->twin) bgme_lower_zero(l, p->twin, bgme_lowering_cells(l, p->target));
+    }
     p->unwritten = false;
     bgme_lower_op(l, op);
 }
@@ -248,14 +252,13 @@ static void emit_colours(bgme_lowering *l, product *p, int summed)
     }
 }
 
-static void lower_product(bgme_lowering *l, const bgme_term *term, bgme_place target, bool first)
+static void lower_product(bgme_lowering *l, const bgme_term *term, bgme_place target, uint32_t twin, bool first)
 {
     const bgme_graph *graph = &l->plan->graph;
     product p = {term,
                  target,
                  .n_sources = term->kernel == BGME_OP_VVVV ? 3 : 2,
-                 .out = target.at,
-                 .all_colours = true,
+                 .twin = twin, .out = target.at, .all_colours = true,
                  .spinor_first = graph->nodes.items[term->operand[0]].spin == BGME_SPINOR,
                  .unwritten = first};
     for (int i = 0; i < p.n_sources; i++) {
@@ -301,7 +304,7 @@ void bgme_lower_term(bgme_lowering *lowering, const bgme_term *term, bgme_place 
 {
     bgme_op op = {.kernel = term->kernel, .out = target.at};
     if (term->kernel < BGME_OP_ADD_MOMENTA) {
-        lower_product(lowering, term, target, first);
+        lower_product(lowering, term, target, 0, first);
         return;
     }
     if (term->kernel < BGME_OP_LEG_SCALAR)
@@ -309,4 +312,13 @@ void bgme_lower_term(bgme_lowering *lowering, const bgme_term *term, bgme_place 
     else
         op.leg = leg_op(lowering, term);
     bgme_lower_op(lowering, op);
+}
+
+void bgme_lower_twins(bgme_lowering *lowering, const bgme_term *term, bgme_place target,
+                      uint32_t twin, int sign, bool first)
+{
+    bgme_term twins = *term;
+    twins.kernel = BGME_OP_TWIN_DOT;
+    twins.opposite = sign < 0;
+    lower_product(lowering, &twins, target, twin, first);
 }

@@ -76,12 +76,9 @@ static void compute_operands(scheduler *s, const bgme_term *term)
     for (int i = 0; i < 4; i++) compute(s, term->operand[i]);
 }
 
-static void add_term(scheduler *s, const bgme_term *term, bgme_place target, bool first,
-                     bgme_cost *tree_cost)
+/* Once a term has been lowered. */
+static void release_operands(scheduler *s, const bgme_term *term, bgme_cost *tree_cost)
 {
-    bgme_cost_add(tree_cost, s->lowering.cost, -1);
-    bgme_lower_term(&s->lowering, term, target, first);
-    bgme_cost_add(tree_cost, s->lowering.cost, 1);
     for (int i = 0; i < 4; i++) {
         const bgme_node_id id = term->operand[i];
         bgme_cost_add(tree_cost, s->tree_cost[id], 1);
@@ -89,6 +86,15 @@ static void add_term(scheduler *s, const bgme_term *term, bgme_place target, boo
         const bgme_place place = bgme_lowering_place(&s->lowering, id);
         deallocate(s, place.at, bgme_lowering_cells(&s->lowering, place));
     }
+}
+
+static void add_term(scheduler *s, const bgme_term *term, bgme_place target, bool first,
+                     bgme_cost *tree_cost)
+{
+    bgme_cost_add(tree_cost, s->lowering.cost, -1);
+    bgme_lower_term(&s->lowering, term, target, first);
+    bgme_cost_add(tree_cost, s->lowering.cost, 1);
+    release_operands(s, term, tree_cost);
 }
 
 static void compute(scheduler *s, bgme_node_id id)
@@ -126,6 +132,21 @@ static uint32_t rows_of(const scheduler *s, size_t sector)
     return s->row.at + (is_mixed(s) ? (uint32_t)sector * s->row_cells : 0);
 }
 
+/* Adds a closing and its twin, which follows it, to their rows in one go. */
+static void add_twins(scheduler *s, const bgme_closing *c, bgme_place row, uint32_t twin,
+                      const bool *written)
+{
+    const bgme_term *terms = s->plan->graph.terms.items;
+    if (written[c[0].row] != written[c[1].row])
+        bgme_lower_zero(&s->lowering, written[c[0].row] ? twin : row.at, s->width);
+    bgme_cost_add(&s->unmerged_cost, s->lowering.cost, -2);
+    bgme_lower_twins(&s->lowering, &terms[c[0].term], row, twin,
+                     terms[c[0].term].factor == terms[c[1].term].factor ? 1 : -1,
+                     !written[c[0].row] && !written[c[1].row]);
+    bgme_cost_add(&s->unmerged_cost, s->lowering.cost, 2);
+    for (int i = 0; i < 2; i++) release_operands(s, &terms[c[i].term], &s->unmerged_cost);
+}
+
 static void schedule_amplitudes(scheduler *s, size_t index)
 {
     const bgme_sector *sector = &s->plan->sectors.items[index];
@@ -142,7 +163,12 @@ static void schedule_amplitudes(scheduler *s, size_t index)
         bgme_place row = s->row;
         row.at = first_row + c->row * s->row_stride;
         compute_operands(s, &graph->terms.items[c->term]);
-        add_term(s, &graph->terms.items[c->term], row, !written[c->row], &s->unmerged_cost);
+        if (c + 1 < closings + count && bgme_closings_are_twins(graph, c[0], c[1])) {
+            add_twins(s, c, row, first_row + c[1].row * s->row_stride, written);
+            written[c++->row] = true;
+        } else {
+            add_term(s, &graph->terms.items[c->term], row, !written[c->row], &s->unmerged_cost);
+        }
         written[c->row] = true;
     }
     for (uint32_t row = 0; row < n_rows; row++)
