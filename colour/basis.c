@@ -38,7 +38,7 @@ static bgme_legset legs_that_may_follow(const prefix *p, const bgme_basis_rules 
 /* Counts the skeletons that start with p, and stores them once there is room. */
 static void complete(bgme_basis *basis, const bgme_basis_rules *rules, const prefix *p)
 {
-    if (!(p->left.quarks | p->left.antiquarks | p->left.gluons)) {
+    if (!bgme_coloured_legs(p->left)) {
         if (!(rules->cluster_counts >> p->clusters & 1)) return;
         if (basis->skeletons) basis->skeletons[basis->n_skeletons] = p->word;
         basis->n_skeletons++;

@@ -44,6 +44,11 @@ typedef struct bgme_partons {
     bgme_legset quarks, antiquarks, gluons;
 } bgme_partons;
 
+static inline bgme_legset bgme_coloured_legs(bgme_partons partons)
+{
+    return partons.quarks | partons.antiquarks | partons.gluons;
+}
+
 /* The coloured legs in planar order. A quark opens a bracket and the antiquark of its line closes
  * it. Each outermost bracket is a cluster: a part of the diagram that gluons hold together, joined
  * to the others by colourless particles alone. Without quarks the whole word is one cluster. */

@@ -16,6 +16,7 @@ lib_sources = emit_sources + files(
   'graph/fusion.c',
   'graph/graph.c',
   'graph/legs.c',
+  'graph/merge.c',
   'graph/ordering.c',
   'graph/recursion.c',
   'input/card.c',

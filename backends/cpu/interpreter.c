@@ -10,6 +10,8 @@
 
 #include "lib/kernels/run.h"
 
+enum { OPS_AHEAD = 8 }; /* A large program comes from memory. */
+
 typedef void step(const bgme_program *program, const bgme_op *op, cell *arena);
 
 /* clang-format off */
@@ -22,7 +24,7 @@ typedef void step(const bgme_program *program, const bgme_op *op, cell *arena);
     EACH_VARIANT(X, PAIR) EACH_VARIANT(X, SLASH) EACH_VARIANT(X, CURRENT) EACH_VARIANT(X, VVV) \
     EACH_VARIANT(X, VVVV)  EACH_VARIANT(X, SCALE_SCALAR)
 /* clang-format on */
-#define EACH_OTHER(X) X(WEDGE) X(CONTRACT) X(TENSOR_DOT) X(ADD_MOMENTA) X(DENOMINATOR) X(LEG_SCALAR) X(LEG_SPINOR) X(LEG_VECTOR) X(ZERO) X(BUTTERFLY) X(MIX) X(ACCUMULATE) X(SQUARE)
+#define EACH_OTHER(X) X(WEDGE) X(CONTRACT) X(TENSOR_DOT) X(ADD_MOMENTA) X(DENOMINATOR) X(SPINOR_ROOT) X(LEG_SCALAR) X(LEG_SPINOR) X(LEG_VECTOR) X(ZERO) X(BUTTERFLY) X(MIX) X(ACCUMULATE) X(SQUARE)
 
 #define DEFINE_PRODUCT(name, fresh, a, b)                                                          \
     static void name##_##fresh##a##b(const bgme_program *program, const bgme_op *op, cell *arena)  \
@@ -43,8 +45,10 @@ static step *const steps[] = {EACH_SHORT_PRODUCT(LIST_PRODUCT) EACH_OTHER(LIST_O
 
 void BGME_INTERPRET(const bgme_program *program, size_t first, size_t end, void *arena)
 {
-    for (const bgme_op *op = program->ops + first, *stop = program->ops + end; op < stop; op++)
+    for (const bgme_op *op = program->ops + first, *stop = program->ops + end; op < stop; op++) {
+        if (stop - op > OPS_AHEAD) __builtin_prefetch(op + OPS_AHEAD);
         steps[op->step](program, op, arena);
+    }
 #if BGME_LANES > 2
     _mm256_zeroupper();
 #endif

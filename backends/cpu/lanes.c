@@ -14,8 +14,10 @@
 enum { MAX_PARTS = 2 };
 typedef float narrow_lane __attribute__((vector_size(sizeof(lane) / 2)));
 
+typedef uint64_t lane_numbers __attribute__((vector_size(sizeof(lane))));
+
 typedef struct part {
-    size_t number[BGME_LANES]; /* Of each lane: event << spread | choice. */
+    lane_numbers number; /* Of each lane: event << spread | choice. */
     lane status, weight;
 } part;
 
@@ -29,21 +31,26 @@ typedef struct lanes {
     double shares[1 << BGME_CPU_MAX_SPREAD]; /* Of the event whose lanes are coming in. */
 } lanes;
 
-/* Fills the input cells and finds each lane's status and weight. */
-OUT_OF_LINE void load_inputs(const lanes *l, part *p)
+/* For lanes that all have the same event. */
+BGME_KERNEL void broadcast_event(const bgme_events *events, size_t event, int n_legs, cell *arena)
 {
-    const bgme_program *program = l->program;
-    const bgme_events *events = l->events;
-    const int n_legs = program->signature.n_legs;
+    const double *p = events->momenta + (ptrdiff_t)event * events->event_stride;
+    for (int leg = 0; leg < n_legs; leg++, p += events->leg_stride)
+        for (int mu = 0; mu < 4; mu++)
+            arena[BGME_MOMENTUM_CELL(leg) + mu] = splat(p[mu * events->component_stride]);
+    arena[BGME_STRONG_CELL(n_legs)] =
+        splat(events->alpha_s ? events->alpha_s[event] : events->default_alpha_s);
+}
+
+BGME_KERNEL void gather_events(const bgme_events *events, lane_numbers event, int n_legs, cell *arena)
+{
     const ptrdiff_t leg_stride = events->leg_stride, component_stride = events->component_stride;
     const double *momenta[BGME_LANES];
-    cell *arena = l->arena;
     lane alpha_s = splat(events->default_alpha_s);
     BGME_UNROLL
     for (int i = 0; i < BGME_LANES; i++) {
-        const size_t event = p->number[i] >> program->spread;
-        momenta[i] = events->momenta + (ptrdiff_t)event * events->event_stride;
-        if (events->alpha_s) alpha_s[i] = events->alpha_s[event];
+        momenta[i] = events->momenta + (ptrdiff_t)event[i] * events->event_stride;
+        if (events->alpha_s) alpha_s[i] = events->alpha_s[event[i]];
     }
     arena[BGME_STRONG_CELL(n_legs)] = alpha_s;
     for (int leg = 0; leg < n_legs; leg++)
@@ -54,12 +61,21 @@ OUT_OF_LINE void load_inputs(const lanes *l, part *p)
                 component[i] = momenta[i][leg * leg_stride + mu * component_stride];
             arena[BGME_MOMENTUM_CELL(leg) + mu] = component;
         }
-    for (int bit = 0; bit < program->spread; bit++) {
-        lane choice = splat(0);
-        BGME_UNROLL
-        for (int i = 0; i < BGME_LANES; i++) choice[i] = (int)(p->number[i] >> bit & 1);
-        arena[BGME_CHOICE_CELL(n_legs, bit)] = choice;
-    }
+}
+
+/* Fills the input cells and finds each lane's status and weight. */
+OUT_OF_LINE void load_inputs(const lanes *l, part *p, bool one_event)
+{
+    const bgme_program *program = l->program;
+    const int n_legs = program->signature.n_legs;
+    cell *arena = l->arena;
+    if (one_event)
+        broadcast_event(l->events, p->number[0] >> program->spread, n_legs, arena);
+    else
+        gather_events(l->events, p->number >> program->spread, n_legs, arena);
+    for (int bit = 0; bit < program->spread; bit++)
+        arena[BGME_CHOICE_CELL(n_legs, bit)] =
+            choose((lane_mask)-(p->number >> bit & 1), splat(1), splat(0));
     p->status = begin_events(&program->signature, arena);
     p->weight = event_weight(&program->signature, arena);
 }
@@ -73,11 +89,12 @@ BGME_KERNEL void run_part(const lanes *l, int index, bool last)
     else
         BGME_INTERPRET(program, 0, program->n_double_ops, l->arena);
     if (!l->single_arena) return;
-    for (size_t i = 0, end = l->program->squares; i < end; i++) {
-        l->single_arena[i][index] = __builtin_convertvector(l->arena[i], narrow_lane);
-        /* What an idle part was left with could be subnormal, and so slow. */
-        if (last && index == 0) l->single_arena[i][1] = l->single_arena[i][0];
-    }
+    const cell *arena = l->arena;
+    narrow_lane(*single)[MAX_PARTS] = l->single_arena;
+    const size_t end = program->squares;
+    for (size_t i = 0; i < end; i++) single[i][index] = __builtin_convertvector(arena[i], narrow_lane);
+    /* What an idle part was left with could be subnormal, and so slow. */
+    for (size_t i = 0; last && index == 0 && i < end; i++) single[i][1] = single[i][0];
     if (last) BGME_INTERPRET_SINGLE(program, program->n_double_ops, program->n_ops, l->single_arena);
 }
 
@@ -90,6 +107,13 @@ BGME_KERNEL void fetch_squares(const lanes *l, int index)
         l->arena[i] = __builtin_convertvector(l->single_arena[i][index], lane);
 }
 
+BGME_KERNEL void finish_sum(const lanes *l, size_t event, double sum, double weight, int status)
+{
+    const int outcome =
+        finish_event(l->events, event, unless_underflown(l->program, sum) * weight, status);
+    if (outcome != BGME_EVENT_OK) bgme_faults_merge(l->faults, (bgme_faults){1, event, outcome});
+}
+
 /* Takes a lane's share. An event's lanes come in order, and the last one finishes it. */
 BGME_KERNEL void finish_lane(lanes *l, size_t number, double share, double weight, int status)
 {
@@ -98,31 +122,52 @@ BGME_KERNEL void finish_lane(lanes *l, size_t number, double share, double weigh
     if (choice < per_event - 1) return;
     for (size_t n = per_event / 2; n > 0; n /= 2)
         for (size_t k = 0; k < n; k++) l->shares[k] = l->shares[2 * k] + l->shares[2 * k + 1];
-    const size_t event = number >> l->program->spread;
-    const int outcome = finish_event(l->events, event,
-                                     unless_underflown(l->program, l->shares[0]) * weight, status);
-    if (outcome != BGME_EVENT_OK) bgme_faults_merge(l->faults, (bgme_faults){1, event, outcome});
+    finish_sum(l, number >> l->program->spread, l->shares[0], weight, status);
+}
+
+/* Takes the shares of `count` lanes from number `first` on. */
+BGME_KERNEL void finish_part(lanes *l, const part *p, lane share, size_t first, int count)
+{
+    const int per_event = 1 << l->program->spread;
+    if (per_event > BGME_LANES) {
+        for (int i = 0; i < count; i++)
+            finish_lane(l, first + i, share[i], p->weight[i], (int)p->status[i]);
+        return;
+    }
+    BGME_UNROLL
+    for (int step = 1; step < BGME_LANES; step *= 2) {
+        if (step >= per_event) break;
+        lane next = share;
+        BGME_UNROLL
+        for (int i = 0; i < BGME_LANES; i++) next[i] = share[i ^ step];
+        share += next;
+    }
+    
+    size_t event = first >> l->program->spread;
+    for (int i = 0; i < count; i += per_event)
+        finish_sum(l, event++, share[i], p->weight[i], (int)p->status[i]);
 }
 
 /* Lanes beyond the end repeat the last one. */
 static void run_plain(lanes *l, size_t first, size_t end)
 {
+    const int spread = l->program->spread;
+    lane_numbers offsets;
+    for (int i = 0; i < BGME_LANES; i++) offsets[i] = i;
     while (first < end) {
         const int n_parts = l->single_arena && end - first > BGME_LANES ? MAX_PARTS : 1;
         for (int k = 0; k < n_parts; k++) {
-            part *p = &l->parts[k];
-            for (size_t i = 0, number = first + (size_t)k * BGME_LANES; i < BGME_LANES;
-                 i++, number++)
-                p->number[i] = number < end ? number : end - 1;
-            load_inputs(l, p);
+            const size_t start = first + (size_t)k * BGME_LANES;
+            const size_t last = end - start < BGME_LANES ? end - 1 : start + BGME_LANES - 1;
+            const lane_numbers all = start + offsets, beyond = (lane_numbers)(all > last);
+            l->parts[k].number = (all & ~beyond) | (last & beyond);
+            load_inputs(l, &l->parts[k], start >> spread == last >> spread);
             run_part(l, k, k == n_parts - 1);
         }
-        for (int k = 0; k < n_parts; k++) {
-            const part *p = &l->parts[k];
+        for (int k = 0; k < n_parts; k++, first += BGME_LANES) {
             fetch_squares(l, k);
-            const lane share = add_squares(l->program, l->arena);
-            for (int i = 0; i < BGME_LANES && first < end; i++)
-                finish_lane(l, first++, share[i], p->weight[i], (int)p->status[i]);
+            finish_part(l, &l->parts[k], add_squares(l->program, l->arena), first,
+                        end - first < BGME_LANES ? (int)(end - first) : BGME_LANES);
         }
     }
 }
@@ -180,7 +225,7 @@ OUT_OF_LINE void run_drawn(lanes *l, size_t first, size_t end)
         if (!drawn[last].busy) return;
         for (int k = 0; k <= last; k++) {
             if (!drawn[k].busy) continue;
-            load_inputs(l, &l->parts[k]);
+            load_inputs(l, &l->parts[k], false);
             for (int i = 0; i < BGME_LANES; i++)
                 write_draw(l->program, l->events, &drawn[k].draws[i], l->arena, i);
             run_part(l, k, k == last);

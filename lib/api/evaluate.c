@@ -5,26 +5,29 @@
 
 #include <math.h>
 
-static bgme_events events_of(const bgme_process *process, const bgme_batch *batch)
+/* Field by field: zeroing the whole struct first would take as long as a small event's checks. */
+static void describe_events(const bgme_process *process, const bgme_batch *batch, bgme_events *e)
 {
-    bgme_events e = {.count = batch->n_events,
-                     .momenta = batch->momenta,
-                     .alpha_s = batch->alpha_s,
-                     .default_alpha_s = process->options.parameters.value[BGME_AS],
-                     .me2 = batch->me2,
-                     .status = batch->status,
-                     .ids = batch->event_ids,
-                     .random = batch->random,
-                     .helicities = batch->helicities,
-                     .n_legs = (size_t)process->reaction.n_legs,
-                     .n_randoms = (size_t)bgme_process_randoms(process),
-                     .n_helicities =
-                         batch->helicity_values ? bgme_process_helicity_count(process) : 0};
-    e.component_stride = batch->component_stride ? batch->component_stride : 1;
-    e.leg_stride = batch->leg_stride ? batch->leg_stride : 4 * e.component_stride;
-    e.event_stride =
-        batch->event_stride ? batch->event_stride : process->reaction.n_legs * e.leg_stride;
-    return e;
+    e->count = batch->n_events;
+    e->momenta = batch->momenta;
+    e->component_stride = batch->component_stride ? batch->component_stride : 1;
+    e->leg_stride = batch->leg_stride ? batch->leg_stride : 4 * e->component_stride;
+    e->event_stride =
+        batch->event_stride ? batch->event_stride : process->reaction.n_legs * e->leg_stride;
+    e->alpha_s = batch->alpha_s;
+    e->default_alpha_s = process->options.parameters.value[BGME_AS];
+    e->me2 = batch->me2;
+    e->status = batch->status;
+    e->ids = batch->event_ids;
+    e->first_id = 0;
+    e->random = batch->random;
+    e->helicities = batch->helicities;
+    e->chosen_helicities = NULL;
+    e->colour_tags = NULL;
+    e->helicity_values = NULL;
+    e->n_legs = (size_t)process->reaction.n_legs;
+    e->n_randoms = (size_t)bgme_process_randoms(process);
+    e->n_helicities = batch->helicity_values ? bgme_process_helicity_count(process) : 0;
 }
 
 /* Names the leg that is furthest from its shell. */
@@ -85,64 +88,74 @@ static bgme_status report(const bgme_process *process, const bgme_events *events
     return BGME_ERR_EVENT;
 }
 
-/* One engine's part of a call. */
-typedef struct pass {
-    bgme_purpose purpose;
-    bgme_events events;
-} pass;
+static bgme_status run(bgme_engine *engine, const bgme_batch *batch, const bgme_events *events,
+                       bgme_faults *faults)
+{
+    return batch->memory == BGME_MEMORY_DEVICE ? engine->enqueue(engine, events, batch->stream)
+                                               : engine->evaluate(engine, events, faults);
+}
 
-/* The value comes first, from an engine that is the same whatever else is asked for. Choosing among
- * all helicities and then among the flows are further passes, with the same random numbers. */
-static int list_passes(const bgme_process *process, const bgme_batch *batch, bgme_events events,
-                       pass *passes)
+/* The engines of one call; the last two may be NULL. */
+typedef struct passes {
+    bgme_engine *values, *all_helicities, *flows;
+    bool has_helicities; /* Whether the values are for definite helicities. */
+} passes;
+
+static bgme_status find_passes(const bgme_process *process, const bgme_batch *batch, passes *p)
 {
     const bool has_helicities =
         batch->helicities || process->options.helicity == BGME_HELICITY_SAMPLED;
-    int count = 0;
-    passes[count] = (pass){batch->helicities ? BGME_FOR_FIXED_HELICITIES : BGME_FOR_VALUES, events};
-    passes[count++].events.chosen_helicities = has_helicities ? batch->chosen_helicities : NULL;
-    events.me2 = NULL;
-    events.status = NULL;
-    if (batch->helicity_values || (batch->chosen_helicities && !has_helicities)) {
-        passes[count] = (pass){BGME_FOR_ALL_HELICITIES, events};
-        passes[count].events.helicity_values = batch->helicity_values;
-        passes[count++].events.chosen_helicities = has_helicities ? NULL : batch->chosen_helicities;
-    }
-    if (batch->colour_tags) {
-        passes[count] = (pass){BGME_FOR_FLOWS, events};
-        passes[count].events.helicities =
-            batch->chosen_helicities ? batch->chosen_helicities : batch->helicities;
-        passes[count++].events.colour_tags = batch->colour_tags;
-    }
-    return count;
+    *p = (passes){.has_helicities = has_helicities};
+    bgme_status status = bgme_process_engine(
+        process, batch->helicities ? BGME_FOR_FIXED_HELICITIES : BGME_FOR_VALUES, &p->values);
+    if (status == BGME_OK &&
+        (batch->helicity_values || (batch->chosen_helicities && !has_helicities)))
+        status = bgme_process_engine(process, BGME_FOR_ALL_HELICITIES, &p->all_helicities);
+    if (status == BGME_OK && batch->colour_tags)
+        status = bgme_process_engine(process, BGME_FOR_FLOWS, &p->flows);
+    return status;
 }
 
+/* Choosing among all helicities, and then among the flows, with the value's random numbers. */
+static bgme_status run_choices(const passes *p, const bgme_batch *batch, bgme_events events)
+{
+    bgme_faults known = {0};
+    bgme_status status = BGME_OK;
+    events.me2 = NULL;
+    events.status = NULL;
+    events.chosen_helicities = p->has_helicities ? NULL : batch->chosen_helicities;
+    events.helicity_values = batch->helicity_values;
+    if (p->all_helicities) status = run(p->all_helicities, batch, &events, &known);
+    if (status != BGME_OK || !p->flows) return status;
+
+    if (batch->chosen_helicities) events.helicities = batch->chosen_helicities;
+    events.chosen_helicities = NULL;
+    events.helicity_values = NULL;
+    events.colour_tags = batch->colour_tags;
+    return run(p->flows, batch, &events, &known);
+}
+
+/* The value comes first, from an engine that is the same whatever else is asked for. */
 static bgme_status run_passes(const bgme_process *process, const bgme_batch *batch)
 {
+    passes p;
+    bgme_status status = find_passes(process, batch, &p);
+    if (status != BGME_OK) return status;
+
     const bgme_options *options = &process->options;
-    bgme_events events = events_of(process, batch);
     const bool draws = BGME_SAMPLES_COLOURS(options->colour) ||
                        options->helicity != BGME_HELICITY_SUMMED || batch->chosen_helicities ||
                        batch->colour_tags;
-    pass passes[3];
-    bgme_engine *engines[3];
-    bgme_status status = BGME_OK;
-    const int n_passes = list_passes(process, batch, events, passes);
-    for (int i = 0; i < n_passes && status == BGME_OK; i++)
-        status = bgme_process_engine(process, passes[i].purpose, &engines[i]);
-    if (status != BGME_OK) return status;
+    bgme_events events;
+    describe_events(process, batch, &events);
+    if (draws && !events.ids && !events.random)
+        events.first_id = bgme_process_take_ids(process, events.count);
+    if (p.has_helicities) events.chosen_helicities = batch->chosen_helicities;
 
-    const uint64_t first_id =
-        draws && !events.ids && !events.random ? bgme_process_take_ids(process, events.count) : 0;
-    bgme_faults faults[3] = {{0}};
-    for (int i = 0; i < n_passes && status == BGME_OK; i++) {
-        bgme_engine *engine = engines[i];
-        passes[i].events.first_id = first_id;
-        status = batch->memory == BGME_MEMORY_DEVICE
-                     ? engine->enqueue(engine, &passes[i].events, batch->stream)
-                     : engine->evaluate(engine, &passes[i].events, &faults[i]);
-    }
-    return status == BGME_OK && faults[0].count ? report(process, &events, faults[0]) : status;
+    bgme_faults faults = {0};
+    status = run(p.values, batch, &events, &faults);
+    if (status == BGME_OK && (p.all_helicities || p.flows)) status = run_choices(&p, batch, events);
+    return status == BGME_OK && faults.count ? report(process, &events, faults) : status;
 }
 
 static bgme_status evaluate(const bgme_process *process, const bgme_batch *batch)
@@ -186,5 +199,10 @@ bgme_status bgme_evaluate_batch(const bgme_process *process, const bgme_batch *b
 bgme_status bgme_evaluate(const bgme_process *process, size_t n_events, const double *momenta,
                           double *me2)
 {
-    return evaluate(process, &(bgme_batch){.n_events = n_events, .momenta = momenta, .me2 = me2});
+    static const bgme_batch defaults; /* Copying them is faster than zeroing. */
+    bgme_batch batch = defaults;
+    batch.n_events = n_events;
+    batch.momenta = momenta;
+    batch.me2 = me2;
+    return evaluate(process, &batch);
 }

@@ -33,7 +33,7 @@ static const struct field {
     {FIELD(product.c.map), PRODUCTS, true},
     {FIELD(kinematic.momentum), BGME_OP_ADD_MOMENTA, BGME_OP_LEG_SCALAR, false},
     {FIELD(kinematic.other_momentum), BGME_OP_ADD_MOMENTA, BGME_OP_LEG_SCALAR, false},
-    {FIELD(leg.momentum), BGME_OP_LEG_SCALAR, BGME_OP_ZERO, false},
+    {FIELD(leg.at), BGME_OP_LEG_SCALAR, BGME_OP_ZERO, false},
     {FIELD(rows.at), BGME_OP_ZERO, UINT32_MAX, false},
     {FIELD(rows.map), BGME_OP_ZERO, UINT32_MAX, false},
     {FIELD(rows.matrix), BGME_OP_ZERO, UINT32_MAX, false},

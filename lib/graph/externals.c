@@ -9,8 +9,10 @@ static bgme_term states_from(const bgme_feynman *f, int leg, int half, int first
                                       [BGME_SPINOR] = BGME_OP_LEG_SPINOR,
                                       [BGME_VECTOR] = BGME_OP_LEG_VECTOR};
     const bgme_spin spin = f->model->species[f->legs->species[leg]].particle->spin;
-    return (bgme_term){1,
-                       {bgme_graph_momentum(f->graph, 1U << leg)},
+    bgme_node_id from = bgme_graph_momentum(f->graph, 1U << leg);
+    if (spin == BGME_SPINOR)
+        from = bgme_graph_single(f->graph, (bgme_term){1, {from}, .kernel = BGME_OP_SPINOR_ROOT});
+    return (bgme_term){1, {from},
                        .kernel = kernels[spin],
                        .half = (uint8_t)half,
                        .leg = (uint8_t)leg,

@@ -205,6 +205,15 @@ static bgme_term denominator_of(const bgme_feynman *f, bgme_current source)
     return term;
 }
 
+/* Whether these legs are two massless fermions, whose current is conserved. */
+static bool is_massless_pair(const bgme_feynman *f, bgme_legset legs)
+{
+    if (bgme_count_legs(legs) != 2 || (legs & ~f->legs->fermions)) return false;
+    for (; legs; legs &= legs - 1)
+        if (f->model->species[f->legs->species[bgme_lowest_leg(legs)]].mass != 0) return false;
+    return true;
+}
+
 void bgme_feynman_propagator(bgme_feynman *f, bgme_current source)
 {
     bgme_graph *graph = f->graph;
@@ -234,7 +243,8 @@ void bgme_feynman_propagator(bgme_feynman *f, bgme_current source)
             f, source, 0,
             bgme_graph_scaled(graph, species->pdg == BGME_PDG_SINGLET ? -0.5 / BGME_COLOURS : 1,
                               source.node, inverse));
-        if (mass == 0) break;
+        const bgme_legset legs = bgme_graph_legs(graph, source.node);
+        if (mass == 0 || is_massless_pair(f, legs) || is_massless_pair(f, legs ^ f->legs->all)) break;
         const bgme_node_id along_p =
             bgme_graph_single(graph, (bgme_term){1, {p, source.node}, .kernel = BGME_OP_DOT});
         bgme_feynman_contribute(f, source, 0,

@@ -43,6 +43,7 @@ static bgme_spin spin_of_result(bgme_kernel kernel)
     switch (kernel) {
     case BGME_OP_SCALE_SPINOR:
     case BGME_OP_SLASH:
+    case BGME_OP_SPINOR_ROOT:
     case BGME_OP_LEG_SPINOR: return BGME_SPINOR;
     case BGME_OP_SCALE_VECTOR:
     case BGME_OP_CURRENT:

@@ -1,7 +1,7 @@
 /* Four-vectors, complex numbers and Weyl spinors over lanes.
  *
  * The kernels are written once, in the part of C that CUDA C++ shares. Before including them, a
- * back end defines:
+ * back end takes these from simd.h or scalar.h, but for the first two:
  *
  *   BGME_KERNEL            static, always inlined, and on the device if there is one
  *   BGME_LANES             how many lanes a cell has for this thread: 1 on a GPU
@@ -9,9 +9,9 @@
  *   real                   double or float
  *   lane, lane_mask        a real per lane, with + - * /; what comparing two gives, with & and |
  *   cell                   a lane's place in the arena
- *   load(cell *), store(cell *, lane), splat(double)
+ *   load(cell *), store(cell *, lane), prefetch(cell *), splat(double)
  *   mul_add(a, b, c)       a * b + c
- *   square_root(a), choose(mask, if_true, if_false)
+ *   square_root(a), magnitude(a), choose(mask, if_true, if_false)
  *
  * Loops count with integers: NVRTC unrolls none that compares pointers, and generated code then
  * loses its registers.
@@ -52,11 +52,6 @@ BGME_KERNEL real *lane_in(cell *at, int i)
 BGME_KERNEL lane mul_sub(lane a, lane b, lane c)
 {
     return mul_add(-a, b, c);
-}
-
-BGME_KERNEL lane magnitude(lane a)
-{
-    return choose(a < splat(0), -a, a);
 }
 
 BGME_KERNEL vec4 make_vec4(lane t, lane x, lane y, lane z)

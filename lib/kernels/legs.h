@@ -6,20 +6,20 @@
 
 #include <math.h>
 
-/* A leg's physical energy, the size of its momentum, and its direction: +z for a leg at rest. */
+/* A leg's physical energy and the size of its momentum; and its direction, as a vector of the given
+ * length, which is +z for a leg at rest. */
 typedef struct motion {
-    lane energy, size, x, y, z;
+    lane energy, size, length, x, y, z;
 } motion;
 
-BGME_KERNEL motion motion_of(const bgme_leg_op *op, const cell *arena)
+BGME_KERNEL motion motion_of(const cell *momentum)
 {
-    const vec4 p = load_vec4(arena + op->momentum);
+    const vec4 outgoing = load_vec4(momentum);
+    const vec4 p = scale(choose(outgoing.t < splat(0), splat(-1), splat(1)), outgoing);
     const lane size = square_root(space_dot(p, p));
-    const lane_mask moving = size > splat(0);
-    const lane inverse =
-        choose(p.t < splat(0), splat(-1), splat(1)) / choose(moving, size, splat(1));
-    const motion m = {magnitude(p.t), size, inverse * p.x, inverse * p.y,
-                      choose(moving, inverse * p.z, splat(1))};
+    const lane_mask moving = size > splat(1e-30); /* Its square is safe to divide by. */
+    const motion m = {p.t, size, choose(moving, size, splat(1)), p.x, p.y,
+                      choose(moving, p.z, splat(1))};
     return m;
 }
 
@@ -34,15 +34,18 @@ BGME_KERNEL lane state_number(const bgme_leg_op *op, const cell *arena, int i)
  * longitudinal. */
 BGME_KERNEL void leg_vector(const bgme_leg_op *op, const cell *arena, cell *out)
 {
-    const motion m = motion_of(op, arena);
+    const motion m = motion_of(arena + op->at);
     const lane sign = choose(m.z < splat(0), splat(-1), splat(1));
-    const lane k = splat(-1) / (sign + m.z), kx = k * m.x, sx = sign * m.x;
-    const vec4 first = {splat(0), mul_add(sx, kx, splat(1)), sign * (kx * m.y), -sx};
-    const vec4 second = {splat(0), kx * m.y, mul_add(k * m.y, m.y, sign), -m.y};
+    /* One quotient gives both the unit vector n and k = -1 / (sign + n_z). */
+    const lane pole = mul_add(sign, m.length, m.z), quotient = splat(1) / (pole * m.length);
+    const lane inverse = quotient * pole, x = inverse * m.x, y = inverse * m.y;
+    const lane k = -(quotient * m.length) * m.length, kx = k * x, sx = sign * x;
+    const vec4 first = {splat(0), mul_add(sx, kx, splat(1)), sign * (kx * y), -sx};
+    const vec4 second = {splat(0), kx * y, mul_add(k * y, y, sign), -y};
     for (int i = 0; i < op->n_states; i++, out += op->circular ? 8 : 4) {
         const lane_mask is_second = state_number(op, arena, i) > splat(0);
         if (op->first_state + i == 2) {
-            const vec4 along = {m.size, m.energy * m.x, m.energy * m.y, m.energy * m.z};
+            const vec4 along = {m.size, m.energy * x, m.energy * y, m.energy * (inverse * m.z)};
             store_vec4(out, scale(splat(1 / op->mass), along));
             if (op->circular) store_vec4(out + 4, zero_vec4());
         } else if (op->circular) {
@@ -55,21 +58,30 @@ BGME_KERNEL void leg_vector(const bgme_leg_op *op, const cell *arena, cell *out)
     }
 }
 
+/* sqrt(E + p) chi_+, with chi_h the eigenvector of sigma.direction. All of a leg's spinors come
+ * from it. */
+BGME_KERNEL void spinor_root(const bgme_kinematic_op *op, const cell *arena, cell *out)
+{
+    const motion m = motion_of(arena + op->momentum);
+    const lane pole = m.length + magnitude(m.z);
+    const vec4 north = {pole, splat(0), m.x, m.y}, south = {m.x, -m.y, pole, splat(0)};
+    const lane weight = square_root((m.energy + m.size) / (splat(2) * m.length * pole));
+    store_vec4(out, scale(weight, choose_vec4(m.z < splat(0), south, north)));
+}
+
 /* One half of u, v or their bars. State 0 has helicity h = +1 and state 1 has h = -1, counted as
- * if the leg were outgoing. With chi_h the eigenvector of sigma.direction, all four spinors are
- * stored as (sqrt(E + h p), +-sqrt(E - h p)) chi_-h, with the minus for an antiparticle. */
+ * if the leg were outgoing. All four spinors are stored as (sqrt(E + h p), +-sqrt(E - h p)) chi_-h,
+ * with the minus for an antiparticle. */
 BGME_KERNEL void leg_spinor(const bgme_leg_op *op, const cell *arena, cell *out)
 {
-    const motion m = motion_of(op, arena);
-    const lane pole_distance = splat(1) + magnitude(m.z), root2 = m.energy + m.size;
-    /* sqrt(E + p) and sqrt(E - p) = mass / sqrt(E + p), each over the norm of chi. */
-    const lane common = splat(op->antiparticle && op->half ? -1 : 1) /
-                        square_root(splat(2) * pole_distance * root2);
-    const lane large = root2 * common, small = splat(op->mass) * common;
-    const vec4 north = {pole_distance, splat(0), m.x, m.y},
-               south = {m.x, -m.y, pole_distance, splat(0)};
-    const vec4 chi_plus = choose_vec4(m.z < splat(0), south, north);
+    const vec4 chi_plus = load_vec4(arena + op->at);
     const vec4 chi_minus = {chi_plus.y, -chi_plus.z, -chi_plus.t, chi_plus.x};
+    /* sqrt(E - p) / sqrt(E + p) = mass / (E + p) */
+    const double sign = op->antiparticle && op->half ? -1 : 1;
+    const lane large = splat(sign);
+    lane small = splat(0);
+    if (op->mass != 0)
+        small = splat(sign * op->mass) / mul_add(chi_plus.t, chi_plus.t, space_dot(chi_plus, chi_plus));
     for (int i = 0; i < op->n_states; i++) {
         const lane_mask negative = state_number(op, arena, i) > splat(0);
         const lane weight =

@@ -31,6 +31,7 @@ typedef enum bgme_kernel {
     /* Kinematics: bgme_kinematic_op */
     BGME_OP_ADD_MOMENTA,
     BGME_OP_DENOMINATOR,
+    BGME_OP_SPINOR_ROOT,
     /* External states: bgme_leg_op */
     BGME_OP_LEG_SCALAR,
     BGME_OP_LEG_SPINOR,
@@ -49,12 +50,18 @@ typedef struct bgme_operand {
     uint16_t count, stride;
 } bgme_operand;
 
+/* Rows of amplitudes, as distances in cells from the output. */
+typedef struct bgme_other_rows {
+    int32_t twin;     /* The second output of BGME_OP_TWIN_DOT. */
+    int32_t upcoming; /* One to bring into the cache for a later operation, or 0. */
+} bgme_other_rows;
+
 typedef struct bgme_product_op {
     double factor;
     bgme_operand a, b, c;
     union {
         uint32_t momenta[2]; /* For BGME_OP_VVV: those of a and b. */
-        uint32_t twin;       /* For BGME_OP_TWIN_DOT: the second output. */
+        bgme_other_rows others; /* For scalar products of vectors or spinors. */
     };
     uint8_t fresh;                   /* Overwrite the output instead of adding to it. */
     uint8_t times_i;                 /* Multiply by i as well; only where a is a spinor. */
@@ -75,7 +82,7 @@ typedef struct bgme_kinematic_op {
 
 typedef struct bgme_leg_op {
     double mass;
-    uint32_t momentum;
+    uint32_t at; /* A vector's momentum, or a spinor's BGME_OP_SPINOR_ROOT. */
     uint32_t choice; /* The cell that holds each lane's state, or 0 for first_state and the next. */
     uint8_t first_state, n_states;
     uint8_t antiparticle, half;

@@ -25,7 +25,7 @@ BGME_KERNEL void run_product_as(const bgme_program *program, const bgme_op *op, 
                        arena + op->out,
                        resolve(program, arena, operands->a, a_count),
                        resolve(program, arena, operands->b, b_count),
-                       resolve(program, arena, operands->c, 0),
+                       resolve(program, arena, operands->c, 0), operands->others,
                        fresh};
     switch (kernel) {
     case BGME_OP_SCALE_SCALAR: scale_scalar(&p); break;
@@ -79,6 +79,7 @@ BGME_KERNEL void run_op(const bgme_program *program, const bgme_op *op, cell *ar
                                  load_vec4(arena + op->kinematic.other_momentum)));
         break;
     case BGME_OP_DENOMINATOR: inverse_denominator(&op->kinematic, arena, out); break;
+    case BGME_OP_SPINOR_ROOT: spinor_root(&op->kinematic, arena, out); break;
     case BGME_OP_LEG_SCALAR: store(out, splat(1)); break;
     case BGME_OP_LEG_SPINOR: leg_spinor(&op->leg, arena, out); break;
     case BGME_OP_LEG_VECTOR: leg_vector(&op->leg, arena, out); break;

@@ -29,6 +29,12 @@ BGME_KERNEL void store(cell *at, lane value)
     at->of_lane[0] = value;
 }
 
+/* A GPU hides the wait for memory behind its other warps. */
+BGME_KERNEL void prefetch(const cell *at)
+{
+    (void)at;
+}
+
 BGME_KERNEL lane splat(double value)
 {
     return (real)value;
@@ -43,6 +49,11 @@ BGME_KERNEL lane mul_add(lane a, lane b, lane c)
 BGME_KERNEL lane square_root(lane a)
 {
     return (real)sqrt((double)a);
+}
+
+BGME_KERNEL lane magnitude(lane a)
+{
+    return sizeof(real) == sizeof(float) ? fabsf((float)a) : (real)fabs((double)a);
 }
 
 BGME_KERNEL lane choose(lane_mask mask, lane if_true, lane if_false)

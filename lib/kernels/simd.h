@@ -44,6 +44,11 @@ BGME_KERNEL void store(cell *at, lane value)
     *at = value;
 }
 
+BGME_KERNEL void prefetch(const cell *at)
+{
+    __builtin_prefetch(at, 1, 2);
+}
+
 /* Subtracting zero changes no number, not even -0. */
 BGME_KERNEL lane splat(double value)
 {
@@ -53,6 +58,11 @@ BGME_KERNEL lane splat(double value)
 BGME_KERNEL lane choose(lane_mask mask, lane if_true, lane if_false)
 {
     return (lane)((mask & (lane_mask)if_true) | (~mask & (lane_mask)if_false));
+}
+
+BGME_KERNEL lane magnitude(lane a)
+{
+    return (lane)((lane_mask)a & ~(lane_mask)splat(-0.0));
 }
 
 BGME_KERNEL lane mul_add(lane a, lane b, lane c)

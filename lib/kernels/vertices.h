@@ -21,6 +21,7 @@ typedef struct product {
     const cell *arena;
     cell *out;
     states a, b, c;
+    bgme_other_rows others;
     bool fresh; /* A constant in each copy of a kernel. */
 } product;
 
@@ -72,7 +73,7 @@ BGME_KERNEL void scale_four(const product *p, bool times_i)
 /* Adds a scalar to the output and to its twin, or subtracts it there if twin_sign is -1. */
 BGME_KERNEL void add_to_twins(const product *p, cell *out, lane value, int twin_sign)
 {
-    cell *twin = out + ((ptrdiff_t)p->op->twin - (p->out - p->arena));
+    cell *twin = out + p->others.twin;
     store(out, p->fresh ? value : load(out) + value);
     store(twin, twin_sign < 0 ? sum_so_far(p, twin) - value : sum_so_far(p, twin) + value);
 }
@@ -87,6 +88,7 @@ BGME_KERNEL void apply_forms(const product *p, int n, const vec4 *form, cell *co
         BGME_UNROLL
         for (int k = 0; k < n; k++) {
             cell *out = row[k] + column;
+            if (!p->b.unrolled && p->others.upcoming) prefetch(out + p->others.upcoming);
             lane sum = twin_sign ? form[k].t * v.t : mul_add(form[k].t, v.t, sum_so_far(p, out));
             sum = mul_add(form[k].z, v.z, mul_add(form[k].y, v.y, mul_add(form[k].x, v.x, sum)));
             twin_sign ? add_to_twins(p, out, sum, twin_sign) : store(out, sum);

@@ -4,6 +4,8 @@
 
 /* About as many rows of amplitudes as stay in a core's own cache. */
 enum { CACHED_ROWS = 160 };
+/* How many closings early a row may be fetched. */
+enum { LOOKAHEAD = 64 };
 
 typedef struct sorter {
     const bgme_closing *by_rest;
@@ -42,8 +44,10 @@ static void place_rest(sorter *s, uint32_t start)
 {
     s->placed[start] = true;
     for (size_t i = start; i < s->count && s->rest_start[i] == start; i++) {
-        const bgme_closing c = s->sorted[s->n_sorted++] = s->by_rest[i];
-        if (!is_cached(s, c.row)) s->loaded_at[c.row] = ++s->n_loads;
+        bgme_closing *c = &s->sorted[s->n_sorted++];
+        *c = s->by_rest[i];
+        c->misses = !is_cached(s, c->row);
+        if (c->misses) s->loaded_at[c->row] = ++s->n_loads;
     }
 }
 
@@ -92,6 +96,42 @@ static bool sort(bgme_closing *closings, size_t count, size_t n_rows, bgme_closi
     return ok;
 }
 
+/* Sorting has put twins next to each other. Returns how many closings are left. */
+static size_t merge_twins(const bgme_graph *graph, bgme_closing *closings, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        bgme_closing *c = &closings[kept++];
+        *c = closings[i];
+        if (i + 1 == count) break;
+        const bgme_closing next = closings[i + 1];
+        const bgme_term *term = &graph->terms.items[c->term];
+        const double complex other_factor = graph->terms.items[next.term].factor;
+        if (term->kernel != BGME_OP_DOT || next.current != c->current || next.rest != c->rest ||
+            next.row == c->row || (other_factor != term->factor && other_factor != -term->factor))
+            continue;
+        c->twin_row = next.row;
+        c->twin_opposite = other_factor != term->factor;
+        c->misses |= (uint8_t)(next.misses << 1);
+        i++;
+    }
+    return kept;
+}
+
+/* Misses come in bursts. With one row to fetch for each closing, they overlap with arithmetic. */
+static void spread_misses(bgme_closing *closings, size_t count)
+{
+    size_t next = 0; /* Twice the closing, plus 1 for its twin. */
+    for (size_t i = 0; i < count; i++) {
+        const size_t end = 2 * (i + LOOKAHEAD < count ? i + LOOKAHEAD : count);
+        if (next < 2 * (i + 1)) next = 2 * (i + 1);
+        while (next < end && !(closings[next / 2].misses >> next % 2 & 1)) next++;
+        if (next == end) continue;
+        closings[i].upcoming_row = next % 2 ? closings[next / 2].twin_row : closings[next / 2].row;
+        next++;
+    }
+}
+
 bgme_closing *bgme_closings_create(bgme_plan *plan, const bgme_sector *sector, size_t *count)
 {
     const bgme_graph *graph = &plan->graph;
@@ -108,20 +148,16 @@ bgme_closing *bgme_closings_create(bgme_plan *plan, const bgme_sector *sector, s
     for (const bgme_amplitude *a = first; listed && a < end; a++) {
         const bgme_node *node = &graph->nodes.items[a->node];
         for (uint32_t t = node->first_term; t < node->first_term + node->n_terms; t++)
-            *next++ = (bgme_closing){graph->terms.items[t].operand[0], graph->terms.items[t].operand[1], t, a->row};
+            *next++ = (bgme_closing){graph->terms.items[t].operand[0], graph->terms.items[t].operand[1], t, a->row, .twin_row = a->row, .upcoming_row = a->row};
     }
     if (!listed || !sorted || !sort(listed, n, bgme_plan_rows(plan, sector), sorted)) {
         bgme_budget_out_of_memory(&plan->budget);
         free(sorted);
         sorted = NULL;
+    } else {
+        *count = merge_twins(graph, sorted, n);
+        if (bgme_plan_rows(plan, sector) > CACHED_ROWS) spread_misses(sorted, *count);
     }
     free(listed);
     return sorted;
-}
-
-bool bgme_closings_are_twins(const bgme_graph *graph, bgme_closing a, bgme_closing b)
-{
-    const bgme_term *s = &graph->terms.items[a.term], *t = &graph->terms.items[b.term];
-    return a.current == b.current && a.rest == b.rest && a.row != b.row &&
-           s->kernel == BGME_OP_DOT && (s->factor == t->factor || s->factor == -t->factor);
 }

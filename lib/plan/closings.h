@@ -8,17 +8,18 @@
 
 #include "lib/plan/plan.h"
 
-/* One term of one amplitude. */
+/* One term of one amplitude. An arc of gluons and its reverse have the same term up to its sign,
+ * so a closing can also stand for a twin. */
 typedef struct bgme_closing {
     bgme_node_id current, rest;
     uint32_t term, row;
+    uint32_t twin_row;     /* Equal to `row` if there is no twin. */
+    uint32_t upcoming_row; /* One to bring into the cache meanwhile, or again `row`. */
+    bool twin_opposite;
+    uint8_t misses; /* Bit 0 if `row` is not in the cache by then, and bit 1 for the twin's. */
 } bgme_closing;
 
 /* Returns them for the caller to free, or NULL once the budget has failed. */
 bgme_closing *bgme_closings_create(bgme_plan *plan, const bgme_sector *sector, size_t *count);
-
-/* Whether two closings are one scalar product up to its sign, as those of an arc of gluons and of
- * its reverse are. The list has twins next to each other. */
-bool bgme_closings_are_twins(const bgme_graph *graph, bgme_closing a, bgme_closing b);
 
 #endif

@@ -5,18 +5,13 @@
 
 #include <math.h>
 
-static int count_coloured(const bgme_legs *legs)
-{
-    return bgme_count_legs(legs->partons.quarks | legs->partons.antiquarks | legs->partons.gluons);
-}
-
 /* n gluons have about 3^n / 7 splits, each with 24 operations if the polarisations are real. Quarks
  * and colourless legs have fewer. The other factors are a little below what plans take. */
 static double dressed_bytes(const bgme_legs *legs, int helicity)
 {
     const int gluons = bgme_count_legs(legs->partons.gluons);
     const bool real = helicity == BGME_HELICITY_SUMMED || helicity == BGME_HELICITY_CONTINUOUS;
-    const int coloured = count_coloured(legs);
+    const int coloured = bgme_count_legs(bgme_coloured_legs(legs->partons));
     const double splits =
         pow(3, gluons) * pow(2.2, coloured - gluons) * pow(1.7, legs->count - coloured) / 7;
     return splits * 24 * (real ? 1 : 4) * (legs->one_state ? 1 : 5) * sizeof(bgme_op);
@@ -70,7 +65,7 @@ void bgme_suggest_strategy(const bgme_problem *problem)
     const bgme_options *options = problem->options;
     bgme_legs legs = problem->legs;
     legs.one_state = true;
-    if (count_coloured(&legs) < 6) {
+    if (bgme_count_legs(bgme_coloured_legs(legs.partons)) < 6) {
         if (options->helicity == BGME_HELICITY_SUMMED)
             bgme_error_append("; helicity=continuous needs less");
         return;

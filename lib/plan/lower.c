@@ -151,7 +151,7 @@ typedef struct product {
     bgme_place target;
     source sources[3];
     int n_sources;
-    uint32_t twin; /* The cell of a second target, or 0. */
+    bgme_other_rows others;
     uint32_t out;      /* In the target: where this operation's fixed colour is. */
     bool all_colours;  /* Whether each operation writes every colour of the target. */
     bool spinor_first; /* The kernel is complex by itself and can multiply by i. */
@@ -164,8 +164,7 @@ static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
     const bgme_term *term = p->term;
     bgme_op op = {term->kernel, .out = p->out,
                   .product = {.factor = turns & 2 ? -factor : factor,
-                              .half = term->half,
-                              .opposite = term->opposite}};
+                              .others = p->others, .half = term->half, .opposite = term->opposite}};
     if (p->spinor_first)
         op.product.times_i = turns & 1;
     else
@@ -174,7 +173,7 @@ static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
         op.product.momenta[0] = l->at[term->operand[2]];
         op.product.momenta[1] = l->at[term->operand[3]];
     }
-    if (p->twin) op.product.twin = p->twin + (op.out - p->target.at);
+    
     bgme_operand *operands[] = {&op.product.a, &op.product.b, &op.product.c};
     bool all_planes = p->spinor_first || p->target.n_planes == 1;
 
@@ -185,7 +184,7 @@ static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
     op.product.fresh = p->unwritten && all_planes && p->all_colours;
     if (p->unwritten && !op.product.fresh) {
         bgme_lower_zero(l, p->target.at, bgme_lowering_cells(l, p->target));
-        if (p->twin) bgme_lower_zero(l, p->twin, bgme_lowering_cells(l, p->target));
+        if (p->others.twin) bgme_lower_zero(l, p->target.at + (uint32_t)p->others.twin, bgme_lowering_cells(l, p->target));
     }
     p->unwritten = false;
     bgme_lower_op(l, op);
@@ -252,22 +251,22 @@ static void emit_colours(bgme_lowering *l, product *p, int summed)
     }
 }
 
-static void lower_product(bgme_lowering *l, const bgme_term *term, bgme_place target, uint32_t twin, bool first)
+void bgme_lower_product(bgme_lowering *lowering, const bgme_term *term, bgme_place target, bgme_other_rows others, bool first)
 {
-    const bgme_graph *graph = &l->plan->graph;
+    const bgme_graph *graph = &lowering->plan->graph;
     product p = {term,
                  target,
                  .n_sources = term->kernel == BGME_OP_VVVV ? 3 : 2,
-                 .twin = twin, .out = target.at, .all_colours = true,
+                 .others = others, .out = target.at, .all_colours = true,
                  .spinor_first = graph->nodes.items[term->operand[0]].spin == BGME_SPINOR,
                  .unwritten = first};
     for (int i = 0; i < p.n_sources; i++) {
-        p.sources[i].place = bgme_lowering_place(l, term->operand[i]);
+        p.sources[i].place = bgme_lowering_place(lowering, term->operand[i]);
         p.sources[i].free_indices = p.sources[i].place.indices;
     }
     int summed[2];
     bgme_graph_summed_indices(graph, term, summed);
-    emit_colours(l, &p, summed[0]);
+    emit_colours(lowering, &p, summed[0]);
 }
 
 static bgme_leg_op leg_op(const bgme_lowering *l, const bgme_term *term)
@@ -276,7 +275,7 @@ static bgme_leg_op leg_op(const bgme_lowering *l, const bgme_term *term)
     const bgme_legs *legs = &plan->problem->legs;
     const int leg = term->leg;
     bgme_leg_op op = {.mass = plan->signature.mass[leg],
-                      .momentum = BGME_MOMENTUM_CELL(leg),
+                      .at = l->at[term->operand[0]],
                       .first_state = term->first_state,
                       .n_states = (uint8_t)count_states(l, 1U << leg),
                       .circular = term->circular,
@@ -304,7 +303,7 @@ void bgme_lower_term(bgme_lowering *lowering, const bgme_term *term, bgme_place 
 {
     bgme_op op = {.kernel = term->kernel, .out = target.at};
     if (term->kernel < BGME_OP_ADD_MOMENTA) {
-        lower_product(lowering, term, target, 0, first);
+        bgme_lower_product(lowering, term, target, (bgme_other_rows){0}, first);
         return;
     }
     if (term->kernel < BGME_OP_LEG_SCALAR)
@@ -312,13 +311,4 @@ void bgme_lower_term(bgme_lowering *lowering, const bgme_term *term, bgme_place 
     else
         op.leg = leg_op(lowering, term);
     bgme_lower_op(lowering, op);
-}
-
-void bgme_lower_twins(bgme_lowering *lowering, const bgme_term *term, bgme_place target,
-                      uint32_t twin, int sign, bool first)
-{
-    bgme_term twins = *term;
-    twins.kernel = BGME_OP_TWIN_DOT;
-    twins.opposite = sign < 0;
-    lower_product(lowering, &twins, target, twin, first);
 }

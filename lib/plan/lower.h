@@ -33,9 +33,9 @@ uint32_t bgme_lowering_cells(const bgme_lowering *lowering, bgme_place place);
  * term's operands must be stored. */
 void bgme_lower_term(bgme_lowering *lowering, const bgme_term *term, bgme_place target, bool first);
 
-/* The same for a BGME_OP_DOT that also goes, times `sign`, to a place like `target` at cell `twin`. */
-void bgme_lower_twins(bgme_lowering *lowering, const bgme_term *term, bgme_place target,
-                      uint32_t twin, int sign, bool first);
+/* The same for a product, which may also touch other places like `target`. */
+void bgme_lower_product(bgme_lowering *lowering, const bgme_term *term, bgme_place target,
+                        bgme_other_rows others, bool first);
 
 void bgme_lower_op(bgme_lowering *lowering, bgme_op op);
 void bgme_lower_zero(bgme_lowering *lowering, uint32_t at, uint32_t n_cells);

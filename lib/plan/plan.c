@@ -1,5 +1,6 @@
 #include "lib/plan/plan.h"
 
+#include "lib/graph/merge.h"
 #include "lib/support/error.h"
 
 #include <math.h>
@@ -109,6 +110,7 @@ bgme_status bgme_plan_create(const bgme_problem *problem, bgme_plan **out)
     plan->signature = signature_of(problem);
     plan->signature.norm *= common_colour_factor(plan);
     bgme_plan_amplitudes(plan);
+    if (plan->budget.status == BGME_OK) bgme_merge_multiples(&plan->graph);
     if (plan->budget.status == BGME_OK) bgme_plan_sectors(plan);
     if (plan->budget.status == BGME_OK) choose_axes(plan);
     if (plan->budget.status == BGME_OK) bgme_plan_tables(plan);

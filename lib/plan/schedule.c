@@ -121,6 +121,18 @@ static void schedule_kinematics(scheduler *s)
     }
 }
 
+/* Roots and quotients take long to arrive, so they go first, where they can overlap. */
+static void schedule_quotients(scheduler *s)
+{
+    const bgme_graph *graph = &s->plan->graph;
+    for (bgme_node_id id = 1; id < graph->nodes.count; id++) {
+        const bgme_node *node = &graph->nodes.items[id];
+        if (!node->n_terms || !s->uses_left[id]) continue;
+        const int kernel = graph->terms.items[node->first_term].kernel;
+        if (kernel == BGME_OP_SPINOR_ROOT || kernel == BGME_OP_LEG_VECTOR || kernel == BGME_OP_DENOMINATOR) compute(s, id);
+    }
+}
+
 static bool is_mixed(const scheduler *s)
 {
     return s->plan->problem->options->precision == BGME_PRECISION_MIXED;
@@ -132,19 +144,31 @@ static uint32_t rows_of(const scheduler *s, size_t sector)
     return s->row.at + (is_mixed(s) ? (uint32_t)sector * s->row_cells : 0);
 }
 
-/* Adds a closing and its twin, which follows it, to their rows in one go. */
-static void add_twins(scheduler *s, const bgme_closing *c, bgme_place row, uint32_t twin,
-                      const bool *written)
+static int32_t cells_between(const scheduler *s, uint32_t from_row, uint32_t to_row)
 {
-    const bgme_term *terms = s->plan->graph.terms.items;
-    if (written[c[0].row] != written[c[1].row])
-        bgme_lower_zero(&s->lowering, written[c[0].row] ? twin : row.at, s->width);
-    bgme_cost_add(&s->unmerged_cost, s->lowering.cost, -2);
-    bgme_lower_twins(&s->lowering, &terms[c[0].term], row, twin,
-                     terms[c[0].term].factor == terms[c[1].term].factor ? 1 : -1,
-                     !written[c[0].row] && !written[c[1].row]);
-    bgme_cost_add(&s->unmerged_cost, s->lowering.cost, 2);
-    for (int i = 0; i < 2; i++) release_operands(s, &terms[c[i].term], &s->unmerged_cost);
+    return (int32_t)((to_row - from_row) * s->row_stride);
+}
+
+static void add_closing(scheduler *s, const bgme_closing *c, uint32_t first_row, bool *written)
+{
+    bgme_term term = s->plan->graph.terms.items[c->term];
+    const bgme_other_rows others = {cells_between(s, c->row, c->twin_row),
+                                    cells_between(s, c->row, c->upcoming_row)};
+    const int n_terms = others.twin ? 2 : 1;
+    if (others.twin) term.kernel = BGME_OP_TWIN_DOT, term.opposite = c->twin_opposite;
+    bgme_place row = s->row;
+    row.at = first_row + c->row * s->row_stride;
+
+    compute_operands(s, &term);
+    if (written[c->row] != written[c->twin_row])
+        bgme_lower_zero(&s->lowering,
+                        first_row + (written[c->row] ? c->twin_row : c->row) * s->row_stride,
+                        s->width);
+    bgme_cost_add(&s->unmerged_cost, s->lowering.cost, -n_terms);
+    bgme_lower_product(&s->lowering, &term, row, others, !written[c->row] && !written[c->twin_row]);
+    bgme_cost_add(&s->unmerged_cost, s->lowering.cost, n_terms);
+    for (int i = 0; i < n_terms; i++) release_operands(s, &term, &s->unmerged_cost);
+    written[c->row] = written[c->twin_row] = true;
 }
 
 static void schedule_amplitudes(scheduler *s, size_t index)
@@ -152,25 +176,13 @@ static void schedule_amplitudes(scheduler *s, size_t index)
     const bgme_sector *sector = &s->plan->sectors.items[index];
     const uint32_t n_rows = (uint32_t)bgme_plan_rows(s->plan, sector),
                    first_row = rows_of(s, index);
-    const bgme_graph *graph = &s->plan->graph;
     size_t count = 0;
     bgme_closing *closings = bgme_closings_create(s->plan, sector, &count);
     bool *written = calloc(n_rows, sizeof *written);
     if (!written) bgme_budget_out_of_memory(s->budget);
     if (!written || !closings) goto done;
 
-    for (const bgme_closing *c = closings; c < closings + count; c++) {
-        bgme_place row = s->row;
-        row.at = first_row + c->row * s->row_stride;
-        compute_operands(s, &graph->terms.items[c->term]);
-        if (c + 1 < closings + count && bgme_closings_are_twins(graph, c[0], c[1])) {
-            add_twins(s, c, row, first_row + c[1].row * s->row_stride, written);
-            written[c++->row] = true;
-        } else {
-            add_term(s, &graph->terms.items[c->term], row, !written[c->row], &s->unmerged_cost);
-        }
-        written[c->row] = true;
-    }
+    for (size_t i = 0; i < count; i++) add_closing(s, &closings[i], first_row, written);
     for (uint32_t row = 0; row < n_rows; row++)
         if (!written[row]) bgme_lower_zero(&s->lowering, first_row + row * s->row_stride, s->width);
 done:
@@ -240,7 +252,8 @@ static void lay_out_arena(scheduler *s, int precision)
         (size_t)bgme_plan_amplitude_cells(plan, s->lowering.spread) / s->width * s->row_stride;
     s->row_cells = (uint32_t)row_cells;
     s->n_cells = plan->graph.n_input_cells;
-    if (precision == BGME_PRECISION_FLOAT) schedule_kinematics(s);
+    schedule_quotients(s);
+    if (precision == BGME_PRECISION_FLOAT ) schedule_kinematics(s);
     if (is_mixed(s)) s->row.at = extend(s, plan->sectors.count * row_cells);
     s->squares = extend(s, s->n_squares);
     if (!is_mixed(s)) s->row.at = extend(s, row_cells);
@@ -280,7 +293,7 @@ static void schedule(scheduler *s)
                         : is_mixed(s)                     ? cells_without_currents
                                                           : 0;
     if (s->budget->status == BGME_OK &&
-        (s->n_cells > UINT32_MAX || s->lowering.constants.count > UINT32_MAX))
+        (s->n_cells > INT32_MAX || s->lowering.constants.count > UINT32_MAX))
         s->budget->status =
             BGME_FAIL(BGME_ERR_LIMIT, "the plan is too large to address; use fewer legs");
 }

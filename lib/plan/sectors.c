@@ -16,9 +16,8 @@ static int compare_amplitudes(const void *left, const void *right)
 /* Two words' powers of e add up to a constant plus twice the sum of their cluster counts. */
 static uint32_t interfering_cluster_sums(const bgme_plan *plan)
 {
-    const bgme_partons p = plan->basis.partons;
     const int colourless =
-        plan->problem->legs.count - bgme_count_legs(p.quarks | p.antiquarks | p.gluons);
+        plan->problem->legs.count - bgme_count_legs(bgme_coloured_legs(plan->basis.partons));
     uint32_t sums = 0;
     for (uint32_t orders = plan->problem->squared_orders; orders; orders &= orders - 1)
         sums |= 1U << (__builtin_ctz(orders) / 2 + 2 - colourless);
