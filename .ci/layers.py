@@ -17,20 +17,21 @@ CORE = [
 ]
 CORE += ["lib/graph", "lib/plan", "lib/emit", "backends", "lib/api"]
 ALLOWED = {folder: CORE[: i + 1] for i, folder in enumerate(CORE)}
-ALLOWED["lib/generator"] = [*ALLOWED["lib/sampling"], "backends", "lib/generator"]
+ALLOWED["lib/generator"] = [*ALLOWED["lib/sampling"], "backends/cuda", "lib/generator"]
+ALLOWED |= {folder: [folder] for folder in ("lib/support", "lib/kernels")}
 ALLOWED |= {folder: [folder] for folder in ("include", "lib/hosts", "examples")}
 
 
 def main() -> int:
     faults = [
-        f"{path.relative_to(ROOT)} may not include from {used}"
+        f"{path.relative_to(ROOT)} may not include {used}"
         for folder, allowed in ALLOWED.items()
         for path in (ROOT / folder).rglob("*.[ch]*")
         if path.suffix in (".c", ".h", ".cu", ".cpp", ".hpp")
         for used in re.findall(
-            r'#include "(lib/\w+|colour|backends|tests)/', path.read_text("utf-8")
+            r'#include "((?:lib|colour|backends|tests)/.*)"', path.read_text("utf-8")
         )
-        if used not in allowed
+        if not used.startswith(tuple(f"{name}/" for name in allowed))
     ]
     print("\n".join(faults) or "layers: each folder keeps to its own")
     return int(bool(faults))

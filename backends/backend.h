@@ -35,6 +35,7 @@ struct bgme_engine {
     void (*describe)(const bgme_engine *engine, bgme_facts *facts);
     void (*destroy)(bgme_engine *engine);
     size_t grain; /* The events of a call that are enough for it to run at full speed. */
+    int device;   /* With `enqueue`: the number of the GPU. */
 };
 
 struct bgme_plan;

@@ -94,14 +94,13 @@ static void run_range(const cpu_engine *cpu, void *arena, const bgme_events *eve
     const size_t tail = (end - first) & (events_per_vector(cpu, cpu->wide) - 1);
     const size_t split = tail <= cpu->narrow_up_to ? end - tail : end;
     if (first < split) cpu->isa->run(cpu->wide, arena, events, first, split, faults);
-    if (split < end)
-        isa_for(cpu, end - split)->run(cpu->narrow, arena, events, split, end, faults);
+    if (split < end) isa_for(cpu, end - split)->run(cpu->narrow, arena, events, split, end, faults);
 }
 
 typedef struct job {
     cpu_engine *cpu;
     const bgme_events *events;
-    } job;
+} job;
 
 static bgme_status work_on(void *context, bgme_queue *queue, bgme_faults *faults)
 {
@@ -198,7 +197,8 @@ bgme_status bgme_cpu_engine_create(bgme_plan *plan, int threads, bgme_engine **o
     const bgme_options *options = plan->problem->options;
     cpu_engine *cpu = calloc(1, sizeof *cpu);
     if (!cpu) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory while planning");
-    cpu->base = (bgme_engine){"cpu", evaluate, NULL, describe, destroy, 0};
+    cpu->base = (bgme_engine){
+        .name = "cpu", .evaluate = evaluate, .describe = describe, .destroy = destroy};
     cpu->n_threads = bgme_threads_resolve(threads);
     bgme_status status = bgme_isa_select(options->isa, &cpu->isa);
     if (status == BGME_OK) status = create_programs(cpu, plan);

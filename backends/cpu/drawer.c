@@ -20,7 +20,7 @@ typedef struct cpu_drawer {
 typedef struct job {
     const cpu_drawer *cpu;
     const bgme_draws *draws;
-    } job;
+} job;
 
 static bgme_status work_on(void *context, bgme_queue *queue, bgme_faults *faults)
 {
@@ -52,10 +52,8 @@ bgme_status bgme_cpu_drawer_create(const bgme_source *source, const bgme_options
     if (status != BGME_OK) return status;
     cpu_drawer *cpu = malloc(sizeof *cpu);
     if (!cpu) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory");
-    *cpu = (cpu_drawer){{"cpu", draw, NULL, destroy},
-                        source,
-                        isa->draw,
-                        bgme_threads_resolve(options->threads)};
+    *cpu = (cpu_drawer){
+        {"cpu", draw, NULL, destroy}, source, isa->draw, bgme_threads_resolve(options->threads)};
     *out = &cpu->base;
     return BGME_OK;
 }

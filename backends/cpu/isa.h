@@ -18,8 +18,8 @@ bgme_interpret bgme_interpret_baseline, bgme_interpret_avx2, bgme_interpret_avx5
     bgme_interpret_single_baseline, bgme_interpret_single_avx2, bgme_interpret_single_avx512;
 
 /* Makes the draws first ... end - 1. */
-typedef void bgme_draw_range(const bgme_source *source, const bgme_draws *draws,
-                             size_t first, size_t end, bgme_faults *faults);
+typedef void bgme_draw_range(const bgme_source *source, const bgme_draws *draws, size_t first,
+                             size_t end, bgme_faults *faults);
 bgme_draw_range bgme_draw_baseline, bgme_draw_avx2, bgme_draw_avx512;
 
 typedef struct bgme_isa {

@@ -42,7 +42,8 @@ BGME_KERNEL void broadcast_event(const bgme_events *events, size_t event, int n_
         splat(events->alpha_s ? events->alpha_s[event] : events->default_alpha_s);
 }
 
-BGME_KERNEL void gather_events(const bgme_events *events, lane_numbers event, int n_legs, cell *arena)
+BGME_KERNEL void gather_events(const bgme_events *events, lane_numbers event, int n_legs,
+                               cell *arena)
 {
     const ptrdiff_t leg_stride = events->leg_stride, component_stride = events->component_stride;
     const double *momenta[BGME_LANES];
@@ -75,7 +76,7 @@ OUT_OF_LINE void load_inputs(const lanes *l, part *p, bool one_event)
         gather_events(l->events, p->number >> program->spread, n_legs, arena);
     for (int bit = 0; bit < program->spread; bit++)
         arena[BGME_CHOICE_CELL(n_legs, bit)] =
-            choose((lane_mask)-(p->number >> bit & 1), splat(1), splat(0));
+            choose((lane_mask) - (p->number >> bit & 1), splat(1), splat(0));
     p->status = begin_events(&program->signature, arena);
     p->weight = event_weight(&program->signature, arena);
 }
@@ -92,10 +93,12 @@ BGME_KERNEL void run_part(const lanes *l, int index, bool last)
     const cell *arena = l->arena;
     narrow_lane(*single)[MAX_PARTS] = l->single_arena;
     const size_t end = program->squares;
-    for (size_t i = 0; i < end; i++) single[i][index] = __builtin_convertvector(arena[i], narrow_lane);
+    for (size_t i = 0; i < end; i++)
+        single[i][index] = __builtin_convertvector(arena[i], narrow_lane);
     /* What an idle part was left with could be subnormal, and so slow. */
     for (size_t i = 0; last && index == 0 && i < end; i++) single[i][1] = single[i][0];
-    if (last) BGME_INTERPRET_SINGLE(program, program->n_double_ops, program->n_ops, l->single_arena);
+    if (last)
+        BGME_INTERPRET_SINGLE(program, program->n_double_ops, program->n_ops, l->single_arena);
 }
 
 /* Brings a part's squares into the arena. */
@@ -142,7 +145,7 @@ BGME_KERNEL void finish_part(lanes *l, const part *p, lane share, size_t first, 
         for (int i = 0; i < BGME_LANES; i++) next[i] = share[i ^ step];
         share += next;
     }
-    
+
     size_t event = first >> l->program->spread;
     for (int i = 0; i < count; i += per_event)
         finish_sum(l, event++, share[i], p->weight[i], (int)p->status[i]);
@@ -238,7 +241,7 @@ OUT_OF_LINE void run_drawn(lanes *l, size_t first, size_t end)
 }
 
 void BGME_RUN_EVENTS(const bgme_program *program, void *arena, const bgme_events *events,
-                       size_t first, size_t end, bgme_faults *faults)
+                     size_t first, size_t end, bgme_faults *faults)
 {
     lanes l;
     l.program = program, l.events = events, l.faults = faults, l.arena = arena;

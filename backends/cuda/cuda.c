@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Legs are spread until a lane's amplitudes have no more cells than this. */
 enum { AMPLITUDE_CELLS = 512 };
@@ -23,21 +24,25 @@ static void set_error(const char *message)
     bgme_error_set("%s", message);
 }
 
-/* Beside the shared library. A program that links bgme statically leaves it to the loader. */
-static void find_module(char path[PATH_MAX])
+static char module_path[PATH_MAX];
+
+/* Beside the shared library, whose own path may be relative to a folder that the host leaves later.
+ * A program that links bgme statically leaves it to the loader. */
+__attribute__((constructor)) static void find_module(void)
 {
     Dl_info self;
+    char here[PATH_MAX / 2] = "";
     const char *slash = dladdr(&module, &self) ? strrchr(self.dli_fname, '/') : NULL;
     const bool shared = slash && strncmp(slash, "/libbgme", strlen("/libbgme")) == 0;
-    snprintf(path, PATH_MAX, "%.*s" BGME_CUDA_MODULE_FILE,
+    const bool relative = shared && self.dli_fname[0] != '/' && getcwd(here, sizeof here);
+    snprintf(module_path, sizeof module_path, "%s%s%.*s" BGME_CUDA_MODULE_FILE,
+             relative ? here : "", relative ? "/" : "",
              shared ? (int)(slash + 1 - self.dli_fname) : 0, shared ? self.dli_fname : "");
 }
 
 static void open_module(void)
 {
-    char path[PATH_MAX];
-    find_module(path);
-    void *file = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *file = dlopen(module_path, RTLD_NOW | RTLD_LOCAL);
     const bgme_cuda_module *found = file ? dlsym(file, "bgme_cuda") : NULL;
     if (!found) {
         snprintf(why_no_module, sizeof why_no_module,
@@ -47,7 +52,7 @@ static void open_module(void)
         snprintf(why_no_module, sizeof why_no_module,
                  "%.300s (release %.20s) is not from the same build as the library (release %s); "
                  "install them together",
-                 path, found->release, BGME_RELEASE);
+                 module_path, found->release, BGME_RELEASE);
     } else {
         found->connect(set_error);
         module = found;

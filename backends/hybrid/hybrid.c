@@ -23,7 +23,7 @@ typedef struct job {
     const hybrid_engine *hybrid;
     const bgme_events *events;
     atomic_int n_arrived;
-    } job;
+} job;
 
 /* Where it can, it leaves each GPU two turns, so that a batch has something left to balance. */
 static size_t turn_of(const job *j, const bgme_engine *engine)

@@ -1,4 +1,5 @@
 ! bgme for Fortran 2008: the functions of bgme.h, with Fortran strings. See there for each one.
+! Only bgme_abi_version and bgme_card_options are left out.
 ! SPDX-License-Identifier: MIT
 !
 ! Compiled modules do not carry over between compilers, so compile this file with your program.
@@ -199,7 +200,7 @@ contains
         integer, intent(in) :: n_events
         real(c_double), intent(in) :: momenta(*)
         real(c_double), intent(out) :: me2(*)
-        bgme_evaluate = c_evaluate(process, int(max(n_events, 0), c_size_t), momenta, me2)
+        bgme_evaluate = c_evaluate(process, int(n_events, c_size_t), momenta, me2)
     end function
 
     integer(c_int) function bgme_evaluate_batch(process, batch)

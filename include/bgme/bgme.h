@@ -23,7 +23,7 @@ extern "C" {
 /** The number in the library's soname. Within it, releases only add to the interface. */
 #define BGME_ABI_VERSION 1
 
-/** The most legs that a process may have, incoming ones included. */
+/** The most legs that a process may have, incoming ones included. It is fixed for this soname. */
 #define BGME_MAX_LEGS 14
 
 /** The outcome of a call. Later releases may add values: treat any but BGME_OK as a failure. */

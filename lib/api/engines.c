@@ -5,7 +5,6 @@
 #include "lib/support/error.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void describe(const bgme_plan *plan, const bgme_engine *engine,
                      bgme_description *description)
@@ -61,6 +60,10 @@ bgme_status bgme_process_replan(bgme_process *process, const bgme_options *optio
     bgme_process_release_engines(process);
     process->engines[BGME_FOR_VALUES] = engine;
     process->options = *options;
+    /* Later plans go where the first one went, which is where the caller keeps its arrays. */
+    if (options->backend == BGME_BACKEND_AUTO)
+        process->options.backend = engine->enqueue ? BGME_BACKEND_CUDA : BGME_BACKEND_CPU;
+    if (engine->enqueue) process->options.device = engine->device;
     return BGME_OK;
 }
 
@@ -72,9 +75,6 @@ static bgme_options options_for(const bgme_process *process, bgme_purpose purpos
     options.choose_flow = purpose == BGME_FOR_FLOWS;
     if (options.choose_flow && options.colour != BGME_COLOUR_LEADING_SAMPLED)
         options.colour = BGME_COLOUR_LEADING;
-    if (options.backend == BGME_BACKEND_AUTO)
-        options.backend = strcmp(bgme_process_backend(process), "cuda") == 0 ? BGME_BACKEND_CUDA
-                                                                             : BGME_BACKEND_CPU;
     return options;
 }
 

@@ -1,5 +1,6 @@
-/* Reading and setting a handle's parameters. */
+/* Parameters: those of a handle, and those in a card. */
 #include "lib/api/handle.h"
+#include "lib/input/card.h"
 #include "lib/support/error.h"
 #include "lib/support/fpenv.h"
 
@@ -50,6 +51,17 @@ bgme_status bgme_process_set_parameter(bgme_process *process, const char *name, 
     if (status != BGME_OK) return status;
     const bgme_fpenv host = bgme_fpenv_enter();
     status = set(process, parameter, value);
+    bgme_fpenv_leave(host);
+    return status;
+}
+
+bgme_status bgme_card_options(const char *card, char *options, size_t capacity)
+{
+    if (!card || !options || !capacity)
+        return BGME_FAIL(BGME_ERR_ARGUMENT,
+                         "bgme_card_options: the card or the buffer is NULL or empty");
+    const bgme_fpenv host = bgme_fpenv_enter();
+    const bgme_status status = bgme_card_text_options(card, options, capacity);
     bgme_fpenv_leave(host);
     return status;
 }

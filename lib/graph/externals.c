@@ -12,7 +12,8 @@ static bgme_term states_from(const bgme_feynman *f, int leg, int half, int first
     bgme_node_id from = bgme_graph_momentum(f->graph, 1U << leg);
     if (spin == BGME_SPINOR)
         from = bgme_graph_single(f->graph, (bgme_term){1, {from}, .kernel = BGME_OP_SPINOR_ROOT});
-    return (bgme_term){1, {from},
+    return (bgme_term){1,
+                       {from},
                        .kernel = kernels[spin],
                        .half = (uint8_t)half,
                        .leg = (uint8_t)leg,

@@ -244,7 +244,8 @@ void bgme_feynman_propagator(bgme_feynman *f, bgme_current source)
             bgme_graph_scaled(graph, species->pdg == BGME_PDG_SINGLET ? -0.5 / BGME_COLOURS : 1,
                               source.node, inverse));
         const bgme_legset legs = bgme_graph_legs(graph, source.node);
-        if (mass == 0 || is_massless_pair(f, legs) || is_massless_pair(f, legs ^ f->legs->all)) break;
+        if (mass == 0 || is_massless_pair(f, legs) || is_massless_pair(f, legs ^ f->legs->all))
+            break;
         const bgme_node_id along_p =
             bgme_graph_single(graph, (bgme_term){1, {p, source.node}, .kernel = BGME_OP_DOT});
         bgme_feynman_contribute(f, source, 0,

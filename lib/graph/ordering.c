@@ -155,8 +155,7 @@ bgme_key bgme_ordering_key(const bgme_ordering *ordering, bgme_branch branch, do
     const bool reversed = branch.arc && branch.first > branch.last;
     *sign = reversed && bgme_count_legs(branch.arc) % 2 == 0 ? -1 : 1;
     bgme_legmap order = 0, lines = 0;
-    for (bgme_legset set = branch.legs & bgme_coloured_legs(partons);
-         set; set &= set - 1) {
+    for (bgme_legset set = branch.legs & bgme_coloured_legs(partons); set; set &= set - 1) {
         const int leg = bgme_lowest_leg(set);
         const bool backward = reversed && bgme_has_leg(branch.arc, leg);
         const int next = bgme_legmap_get(backward ? ordering->previous : ordering->next, leg);

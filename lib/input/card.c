@@ -3,13 +3,21 @@
 #include "lib/model/particles.h"
 #include "lib/support/error.h"
 #include "lib/support/file.h"
-#include "lib/support/fpenv.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum block { NO_BLOCK, OTHER_BLOCK, SMINPUTS, MASS, YUKAWA, WOLFENSTEIN, DECAY } block;
+typedef enum block {
+    NO_BLOCK,
+    OTHER_BLOCK,
+    SMINPUTS,
+    MASS,
+    YUKAWA,
+    WOLFENSTEIN,
+    CABIBBO,
+    DECAY
+} block;
 
 /* The text of each value that the card gives. */
 typedef struct card {
@@ -24,6 +32,7 @@ static block block_named(bgme_span name)
     if (bgme_span_is(name, "mass")) return MASS;
     if (bgme_span_is(name, "yukawa")) return YUKAWA;
     if (bgme_span_is(name, "wolfenstein") || bgme_span_is(name, "vckmin")) return WOLFENSTEIN;
+    if (bgme_span_is(name, "ckmblock")) return CABIBBO;
     return OTHER_BLOCK;
 }
 
@@ -34,6 +43,7 @@ static bgme_parameter parameter_at(block in, int code)
                                             BGME_MZ,   BGME_ZERO,  BGME_MT, BGME_MTA};
     if (in == SMINPUTS) return code > 0 && code < 8 ? inputs[code] : BGME_ZERO;
     if (in == WOLFENSTEIN) return code > 0 && code < 5 ? BGME_LAMWS + code - 1 : BGME_ZERO;
+    if (in == CABIBBO) return code == 1 ? BGME_CABI : BGME_ZERO;
     const bgme_particle *particle = bgme_particle_by_pdg(BGME_MODEL_SM, code);
     if (!particle) return BGME_ZERO;
     return in == MASS ? particle->mass : in == YUKAWA ? particle->yukawa : particle->width;
@@ -81,6 +91,9 @@ static bgme_status read_entry(card *c, block in, bgme_span code_text, const char
         return BGME_FAIL(BGME_ERR_FILE, "'%.*s' follows the value; a comment starts with #",
                          BGME_SPAN_ARGS(extra));
     const bgme_parameter parameter = parameter_at(in, code);
+    if (in == MASS && value != 0 && parameter == BGME_ZERO &&
+        bgme_particle_by_pdg(BGME_MODEL_SM, code))
+        return BGME_FAIL(BGME_ERR_FILE, "particle %d has a mass, but is massless in bgme", code);
     /* Block MASS has the last word on the masses that SMINPUTS may also hold. */
     if (in == SMINPUTS && code > 3 && c->value[parameter].length) return BGME_OK;
     c->value[parameter] = text;
@@ -125,16 +138,11 @@ static bgme_status read_card(card *c, const char *text)
     return BGME_OK;
 }
 
-bgme_status bgme_card_options(const char *card_text, char *options, size_t capacity)
+bgme_status bgme_card_text_options(const char *text, char *options, size_t capacity)
 {
-    if (!card_text || !options || !capacity)
-        return BGME_FAIL(BGME_ERR_ARGUMENT,
-                         "bgme_card_options: the card or the buffer is NULL or empty");
     options[0] = '\0';
     card c = {.block = NO_BLOCK};
-    const bgme_fpenv host = bgme_fpenv_enter();
-    const bgme_status status = read_card(&c, card_text);
-    bgme_fpenv_leave(host);
+    const bgme_status status = read_card(&c, text);
     if (status != BGME_OK) return status;
 
     size_t used = 0;
@@ -156,7 +164,7 @@ bgme_status bgme_card_file_options(bgme_span path, char *options, size_t capacit
 {
     char *text = NULL;
     bgme_status status = bgme_read_text_file(path, &text);
-    if (status == BGME_OK) status = bgme_card_options(text, options, capacity);
+    if (status == BGME_OK) status = bgme_card_text_options(text, options, capacity);
     free(text);
     return status;
 }

@@ -6,7 +6,8 @@
 
 #include <bgme/bgme.h>
 
-/* bgme_card_options() for the card in a file. */
+/* As bgme_card_options(), for a card in memory and for one in a file. */
+bgme_status bgme_card_text_options(const char *text, char *options, size_t capacity);
 bgme_status bgme_card_file_options(bgme_span path, char *options, size_t capacity);
 
 #endif

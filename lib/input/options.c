@@ -20,7 +20,6 @@ static const struct keyword_option {
     {"isa", FIELD(isa), {"auto", "baseline", "avx2", "avx512"}},
     {"compile", FIELD(compile), {"auto", "on", "off"}},
     {"colour_sum", FIELD(colour_sum), {"auto", "fused", "cublas"}},
-    {"color_sum", FIELD(colour_sum), {"auto", "fused", "cublas"}},
     {"precision", FIELD(precision), {"double", "mixed", "float"}},
     {"average", FIELD(average), {"on", "off"}},
     {"symmetry_factor", FIELD(symmetry_factor), {"on", "off"}},
@@ -87,6 +86,8 @@ static bgme_status read_card(pair p, bgme_options *options)
     if (options->model == BGME_MODEL_ABC)
         return BGME_FAIL(BGME_ERR_OPTION,
                          "model=abc takes no param_card; give its parameters by name");
+    /* It replaces an earlier card, which is all that can have given parameters so far. */
+    bgme_parameters_init(&options->parameters, options->parameters.model);
     char text[BGME_CARD_OPTIONS_SIZE];
     bgme_status status = bgme_card_file_options(p.value, text, sizeof text);
     if (status == BGME_OK) status = read_parameters(text, &options->parameters);
@@ -120,6 +121,7 @@ static bgme_status read_parameters(const char *text, bgme_parameters *parameters
 static const struct keyword_option *find_keyword_option(bgme_span key)
 {
     if (bgme_span_is(key, "color")) key = bgme_span_of("colour");
+    if (bgme_span_is(key, "color_sum")) key = bgme_span_of("colour_sum");
     for (size_t i = 0; i < COUNT(keyword_options); i++)
         if (bgme_span_is(key, keyword_options[i].key)) return &keyword_options[i];
     return NULL;

@@ -18,8 +18,8 @@ BGME_KERNEL motion motion_of(const cell *momentum)
     const vec4 p = scale(choose(outgoing.t < splat(0), splat(-1), splat(1)), outgoing);
     const lane size = square_root(space_dot(p, p));
     const lane_mask moving = size > splat(1e-30); /* Its square is safe to divide by. */
-    const motion m = {p.t, size, choose(moving, size, splat(1)), p.x, p.y,
-                      choose(moving, p.z, splat(1))};
+    const motion m = {p.t, size, choose(moving, size, splat(1)),
+                      p.x, p.y,  choose(moving, p.z, splat(1))};
     return m;
 }
 
@@ -81,7 +81,8 @@ BGME_KERNEL void leg_spinor(const bgme_leg_op *op, const cell *arena, cell *out)
     const lane large = splat(sign);
     lane small = splat(0);
     if (op->mass != 0)
-        small = splat(sign * op->mass) / mul_add(chi_plus.t, chi_plus.t, space_dot(chi_plus, chi_plus));
+        small =
+            splat(sign * op->mass) / mul_add(chi_plus.t, chi_plus.t, space_dot(chi_plus, chi_plus));
     for (int i = 0; i < op->n_states; i++) {
         const lane_mask negative = state_number(op, arena, i) > splat(0);
         const lane weight =

@@ -60,12 +60,12 @@ typedef struct bgme_product_op {
     double factor;
     bgme_operand a, b, c;
     union {
-        uint32_t momenta[2]; /* For BGME_OP_VVV: those of a and b. */
+        uint32_t momenta[2];    /* For BGME_OP_VVV: those of a and b. */
         bgme_other_rows others; /* For scalar products of vectors or spinors. */
     };
-    uint8_t fresh;                   /* Overwrite the output instead of adding to it. */
-    uint8_t times_i;                 /* Multiply by i as well; only where a is a spinor. */
-    uint8_t half;                    /* Of the spinor that gamma^mu acts on: 0 left, 1 right. */
+    uint8_t fresh;   /* Overwrite the output instead of adding to it. */
+    uint8_t times_i; /* Multiply by i as well; only where a is a spinor. */
+    uint8_t half;    /* Of the spinor that gamma^mu acts on: 0 left, 1 right. */
     /* For BGME_OP_VVVV: the operand that pairs with the output. For BGME_OP_TWIN_DOT: whether the
      * twin gets the opposite sign. */
     uint8_t opposite;
@@ -82,7 +82,7 @@ typedef struct bgme_kinematic_op {
 
 typedef struct bgme_leg_op {
     double mass;
-    uint32_t at; /* A vector's momentum, or a spinor's BGME_OP_SPINOR_ROOT. */
+    uint32_t at;     /* A vector's momentum, or a spinor's BGME_OP_SPINOR_ROOT. */
     uint32_t choice; /* The cell that holds each lane's state, or 0 for first_state and the next. */
     uint8_t first_state, n_states;
     uint8_t antiparticle, half;
@@ -108,8 +108,8 @@ typedef struct bgme_rows_op {
     uint32_t control;
 } bgme_rows_op;
 
-/* Numbers a kernel's variants: whether the output is fresh, and the states of a and of b if they are
- * 1 or 2, else 0. Kernels from BGME_OP_WEDGE on have only the first. */
+/* Numbers a kernel's variants: whether the output is fresh, and the states of a and of b if they
+ * are 1 or 2, else 0. Kernels from BGME_OP_WEDGE on have only the first. */
 #define BGME_STEP(kernel, fresh, a, b) (((2 * (kernel) + (fresh)) * 3 + (a)) * 3 + (b))
 
 typedef struct bgme_op {

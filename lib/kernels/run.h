@@ -25,7 +25,8 @@ BGME_KERNEL void run_product_as(const bgme_program *program, const bgme_op *op, 
                        arena + op->out,
                        resolve(program, arena, operands->a, a_count),
                        resolve(program, arena, operands->b, b_count),
-                       resolve(program, arena, operands->c, 0), operands->others,
+                       resolve(program, arena, operands->c, 0),
+                       operands->others,
                        fresh};
     switch (kernel) {
     case BGME_OP_SCALE_SCALAR: scale_scalar(&p); break;

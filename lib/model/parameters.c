@@ -47,6 +47,7 @@ static const struct {
     [BGME_AWS] = {"AWS", 0, ANY_SIGN},
     [BGME_RHOWS] = {"rhoWS", 0, ANY_SIGN},
     [BGME_ETAWS] = {"etaWS", 0, ANY_SIGN},
+    [BGME_CABI] = {"cabi", 0, ANY_SIGN},
     [BGME_CKM_RE] =
         {"Vud", 0, ANY_SIGN}, {"Vus", 0, ANY_SIGN}, {"Vub", 0, ANY_SIGN},
         {"Vcd", 0, ANY_SIGN}, {"Vcs", 0, ANY_SIGN}, {"Vcb", 0, ANY_SIGN},
@@ -136,15 +137,17 @@ static bgme_status derive_electroweak(bgme_parameters *parameters)
     return BGME_OK;
 }
 
-/* Wolfenstein's form up to lambda^3, as MadGraph's cards mean it. */
+/* Wolfenstein's form up to lambda^3, as MadGraph's cards mean it. FeynRules' cards have
+ * Cabibbo's angle instead, which mixes the first two generations exactly. */
 static void derive_ckm(bgme_parameters *parameters)
 {
     double *v = parameters->value;
     const double l = v[BGME_LAMWS], a2 = v[BGME_AWS] * l * l, a3 = a2 * l;
     const double rho = v[BGME_RHOWS], eta = v[BGME_ETAWS];
-    const double complex ckm[3][3] = {{1 - l * l / 2, l, a3 * (rho - I * eta)},
-                                      {-l, 1 - l * l / 2, a2},
-                                      {a3 * (1 - rho - I * eta), -a2, 1}};
+    const double s = v[BGME_CABI] != 0 ? sin(v[BGME_CABI]) : l;
+    const double c = v[BGME_CABI] != 0 ? cos(v[BGME_CABI]) : 1 - l * l / 2;
+    const double complex ckm[3][3] = {
+        {c, s, a3 * (rho - I * eta)}, {-s, c, a2}, {a3 * (1 - rho - I * eta), -a2, 1}};
     for (int i = 0; i < 9; i++) {
         if (!parameters->given[BGME_CKM_RE + i]) v[BGME_CKM_RE + i] = creal(ckm[i / 3][i % 3]);
         if (!parameters->given[BGME_CKM_IM + i]) v[BGME_CKM_IM + i] = cimag(ckm[i / 3][i % 3]);
@@ -155,5 +158,10 @@ bgme_status bgme_parameters_derive(bgme_parameters *parameters)
 {
     if (parameters->model != BGME_MODEL_SM) return BGME_OK;
     derive_ckm(parameters);
-    return derive_electroweak(parameters);
+    const bgme_status status = derive_electroweak(parameters);
+    for (int p = 0; status == BGME_OK && p < BGME_N_PARAMETERS; p++)
+        if (!isfinite(parameters->value[p]))
+            return BGME_FAIL(BGME_ERR_OPTION, "%s follows from the other parameters, but overflows",
+                             table[p].name);
+    return status;
 }

@@ -29,8 +29,7 @@ static void find_line_ends(builder *b)
 /* A cluster of n coloured legs carries g_s^(n - 2), so the order fixes the number of clusters. */
 static int clusters_at(const bgme_legs *legs, int qed_order)
 {
-    return (bgme_count_legs(bgme_coloured_legs(legs->partons)) - (legs->count - 2 - qed_order)) /
-           2;
+    return (bgme_count_legs(bgme_coloured_legs(legs->partons)) - (legs->count - 2 - qed_order)) / 2;
 }
 
 static size_t count_pairings(const builder *b, bgme_legset quarks, bgme_legset antiquarks)

@@ -148,7 +148,12 @@ bgme_closing *bgme_closings_create(bgme_plan *plan, const bgme_sector *sector, s
     for (const bgme_amplitude *a = first; listed && a < end; a++) {
         const bgme_node *node = &graph->nodes.items[a->node];
         for (uint32_t t = node->first_term; t < node->first_term + node->n_terms; t++)
-            *next++ = (bgme_closing){graph->terms.items[t].operand[0], graph->terms.items[t].operand[1], t, a->row, .twin_row = a->row, .upcoming_row = a->row};
+            *next++ = (bgme_closing){graph->terms.items[t].operand[0],
+                                     graph->terms.items[t].operand[1],
+                                     t,
+                                     a->row,
+                                     .twin_row = a->row,
+                                     .upcoming_row = a->row};
     }
     if (!listed || !sorted || !sort(listed, n, bgme_plan_rows(plan, sector), sorted)) {
         bgme_budget_out_of_memory(&plan->budget);

@@ -164,7 +164,9 @@ static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
     const bgme_term *term = p->term;
     bgme_op op = {term->kernel, .out = p->out,
                   .product = {.factor = turns & 2 ? -factor : factor,
-                              .others = p->others, .half = term->half, .opposite = term->opposite}};
+                              .others = p->others,
+                              .half = term->half,
+                              .opposite = term->opposite}};
     if (p->spinor_first)
         op.product.times_i = turns & 1;
     else
@@ -173,7 +175,7 @@ static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
         op.product.momenta[0] = l->at[term->operand[2]];
         op.product.momenta[1] = l->at[term->operand[3]];
     }
-    
+
     bgme_operand *operands[] = {&op.product.a, &op.product.b, &op.product.c};
     bool all_planes = p->spinor_first || p->target.n_planes == 1;
 
@@ -184,7 +186,9 @@ static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
     op.product.fresh = p->unwritten && all_planes && p->all_colours;
     if (p->unwritten && !op.product.fresh) {
         bgme_lower_zero(l, p->target.at, bgme_lowering_cells(l, p->target));
-        if (p->others.twin) bgme_lower_zero(l, p->target.at + (uint32_t)p->others.twin, bgme_lowering_cells(l, p->target));
+        if (p->others.twin)
+            bgme_lower_zero(l, p->target.at + (uint32_t)p->others.twin,
+                            bgme_lowering_cells(l, p->target));
     }
     p->unwritten = false;
     bgme_lower_op(l, op);
@@ -251,13 +255,16 @@ static void emit_colours(bgme_lowering *l, product *p, int summed)
     }
 }
 
-void bgme_lower_product(bgme_lowering *lowering, const bgme_term *term, bgme_place target, bgme_other_rows others, bool first)
+void bgme_lower_product(bgme_lowering *lowering, const bgme_term *term, bgme_place target,
+                        bgme_other_rows others, bool first)
 {
     const bgme_graph *graph = &lowering->plan->graph;
     product p = {term,
                  target,
                  .n_sources = term->kernel == BGME_OP_VVVV ? 3 : 2,
-                 .others = others, .out = target.at, .all_colours = true,
+                 .others = others,
+                 .out = target.at,
+                 .all_colours = true,
                  .spinor_first = graph->nodes.items[term->operand[0]].spin == BGME_SPINOR,
                  .unwritten = first};
     for (int i = 0; i < p.n_sources; i++) {

@@ -129,7 +129,9 @@ static void schedule_quotients(scheduler *s)
         const bgme_node *node = &graph->nodes.items[id];
         if (!node->n_terms || !s->uses_left[id]) continue;
         const int kernel = graph->terms.items[node->first_term].kernel;
-        if (kernel == BGME_OP_SPINOR_ROOT || kernel == BGME_OP_LEG_VECTOR || kernel == BGME_OP_DENOMINATOR) compute(s, id);
+        if (kernel == BGME_OP_SPINOR_ROOT || kernel == BGME_OP_LEG_VECTOR ||
+            kernel == BGME_OP_DENOMINATOR)
+            compute(s, id);
     }
 }
 
@@ -253,7 +255,7 @@ static void lay_out_arena(scheduler *s, int precision)
     s->row_cells = (uint32_t)row_cells;
     s->n_cells = plan->graph.n_input_cells;
     schedule_quotients(s);
-    if (precision == BGME_PRECISION_FLOAT ) schedule_kinematics(s);
+    if (precision == BGME_PRECISION_FLOAT) schedule_kinematics(s);
     if (is_mixed(s)) s->row.at = extend(s, plan->sectors.count * row_cells);
     s->squares = extend(s, s->n_squares);
     if (!is_mixed(s)) s->row.at = extend(s, row_cells);

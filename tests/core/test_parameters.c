@@ -1,6 +1,7 @@
 /* Parameters by name, and from SLHA cards. */
 #include "tests/support/check.h"
 
+#include <fenv.h>
 #include <unistd.h>
 
 static double parameter(const bgme_process *process, const char *name)
@@ -111,6 +112,7 @@ TEST(cards_as_they_come)
          "Gf=1e-5 MZ=91 MW=80"},
         {"Block MASS\n 5 0.0\n 15 0\nBlock YUKAWA\n 15 1.7\nBlock Wolfenstein\n 4 0.3\n",
          "MB=0.0 MTA=0 ymb=0 ymtau=1.7 etaWS=0.3"},
+        {"Block CKMBLOCK\n 1 0.2277 # cabi\nBlock MASS\n 12 0\n", "cabi=0.2277"},
         {"DECAY 23 2.5\nBlock,MASS,\n,6,172,# MT\nDECAY;6;1.5;;\n", "MT=172 WZ=2.5 WT=1.5"},
         {"DECAY 23 2.5\nDECAY\u00A06\u00A01.5\n\uFEFFBlock MASS\n 6 172", "MT=172 WZ=2.5 WT=1.5"},
     };
@@ -131,6 +133,7 @@ TEST(bad_cards_name_the_line)
         {"Block MASS\n 6 1 72\n", "line 2: '72' follows"},
         {"Block MASS\n 6 # MT\n", "line 2: entry 6 has no value"},
         {"Block MASS\n MT 173\n", "line 2: expected a whole number"},
+        {"Block MASS\n 16 0.1\n", "line 2: particle 16 has a mass"},
         {"MT=173\n", "no Standard Model parameter"},
     };
     char options[BGME_CARD_OPTIONS_SIZE];
@@ -139,19 +142,54 @@ TEST(bad_cards_name_the_line)
                      cases[i][1]);
 }
 
-TEST(named_parameters_win_over_a_card_file)
+static void write_card(char *path, const char *card)
 {
-    static const char card[] = "Block MASS\n 6 170\n 25 120\n 24 70\n";
-    char path[] = "/tmp/bgme card, XXXXXX", options[128];
     const int file = mkstemp(path);
     assert_int_equal(write(file, card, strlen(card)), strlen(card));
     close(file);
-    snprintf(options, sizeof options, "MH=130 param_card=\"%s\"", path);
+}
+
+TEST(named_parameters_win_over_the_last_card_file)
+{
+    char first[] = "/tmp/bgme XXXXXX", last[] = "/tmp/bgme card, XXXXXX", options[128];
+    write_card(first, "Block MASS\n 23 80\n");
+    write_card(last, "Block MASS\n 6 170\n 25 120\n 24 70\n");
+    snprintf(options, sizeof options, "param_card=\"%s\" MH=130 param_card=\"%s\"", first, last);
     bgme_process *process = create("g g > t t~ h", options);
-    unlink(path);
+    unlink(first);
+    unlink(last);
     assert_true(parameter(process, "MT") == 170 && parameter(process, "MH") == 130);
     assert_close("MW", parameter(process, "MW"), 80.41900244575616011, 1e-15);
     bgme_process_destroy(process);
+}
+
+TEST(cabibbos_angle_mixes_two_generations)
+{
+    bgme_process *process = create("u s~ > e+ ve", "cabi=0.3");
+    assert_close("Vus", parameter(process, "Vus"), sin(0.3), 1e-15);
+    assert_close("Vcd", parameter(process, "Vcd"), -sin(0.3), 1e-15);
+    assert_close("Vcs", parameter(process, "Vcs"), cos(0.3), 1e-15);
+    bgme_process_destroy(process);
+}
+
+TEST(a_derived_parameter_may_not_overflow)
+{
+    assert_error(bgme_process_exists("g g > g g", "MW=1e-168"), BGME_ERR_OPTION, "Gf follows");
+    assert_error(bgme_process_exists("g g > g g", "lamWS=1e200"), BGME_ERR_OPTION, "Vud follows");
+}
+
+TEST(the_hosts_rounding_mode_changes_no_parameter)
+{
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD};
+    for (size_t i = 0; i < COUNT(modes); i++) {
+        fesetround(modes[i]);
+        bgme_process *process = create("g g > g g", "aS=0.118");
+        const int mode = fegetround();
+        fesetround(FE_TONEAREST);
+        assert_int_equal(mode, modes[i]);
+        assert_true(parameter(process, "aS") == 0.118);
+        bgme_process_destroy(process);
+    }
 }
 
 int main(void)
@@ -164,7 +202,10 @@ int main(void)
         cmocka_unit_test(electroweak_input_schemes),
         cmocka_unit_test(cards_as_they_come),
         cmocka_unit_test(bad_cards_name_the_line),
-        cmocka_unit_test(named_parameters_win_over_a_card_file),
+        cmocka_unit_test(named_parameters_win_over_the_last_card_file),
+        cmocka_unit_test(cabibbos_angle_mixes_two_generations),
+        cmocka_unit_test(a_derived_parameter_may_not_overflow),
+        cmocka_unit_test(the_hosts_rounding_mode_changes_no_parameter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,6 +105,16 @@ TEST(the_first_usable_gpu_is_the_default)
     bgme_process_destroy(handle);
 }
 
+TEST(a_handle_stays_on_its_gpu_when_it_is_planned_again)
+{
+    bgme_process *handle = create(process, "backend=auto");
+    double_machine.devices[0].free_bytes = 0;
+    assert_int_not_equal(bgme_process_set_parameter(handle, "WT", 2), BGME_OK);
+    assert_string_equal(bgme_process_backend(handle), "cuda");
+    assert_int_equal(fact_of(handle, "device"), 0);
+    bgme_process_destroy(handle);
+}
+
 TEST(the_callers_context_is_left_as_found)
 {
     caller *user = caller_open(0);
@@ -393,6 +403,7 @@ int main(void)
         CLEAN_TEST(unusable_machines_are_explained),
         CLEAN_TEST(bad_options_are_refused),
         CLEAN_TEST(the_first_usable_gpu_is_the_default),
+        CLEAN_TEST(a_handle_stays_on_its_gpu_when_it_is_planned_again),
         CLEAN_TEST(the_callers_context_is_left_as_found),
         CLEAN_TEST(the_colour_sum_goes_by_matrix_size),
         CLEAN_TEST(small_batches_are_spread_and_large_ones_overlap),

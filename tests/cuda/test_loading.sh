@@ -25,6 +25,9 @@ expect_no_gpu() {
 }
 
 expect_no_gpu "cannot open the CUDA module.*$home/libbgme-cuda.so"
+# The host may change its folder, so a relative path to the library has to be made absolute.
+(cd "$home" && LD_LIBRARY_PATH=. ./bgme info --options backend=cuda 'g g > g g' 2>&1) |
+    grep -q "$(basename "$home")/./libbgme-cuda.so"
 [ $# -gt 2 ] || exit 0
 
 for stale in "$4" "$5"; do

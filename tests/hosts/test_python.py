@@ -206,6 +206,14 @@ def test_copies_keep_parameters_and_outlive_the_original() -> None:
         assert_allclose(process.evaluate(MOMENTA), EXPECTED, rtol=1e-12)
 
 
+@pytest.mark.parametrize("options", ["", "Gf=1.2e-5", "MW=80.3 Gf=1.2e-5"])
+def test_a_copy_keeps_the_input_scheme(options: str) -> None:
+    original = bgme.Process("u d~ > e+ ve", options)
+    original.set_parameter("MW", 80)
+    for name in ("MW", "Gf", "aEWM1"):
+        assert copy.copy(original).get_parameter(name) == original.get_parameter(name)
+
+
 def test_threads_share_a_process(process: bgme.Process) -> None:
     batches = [
         np.tile(np.roll(MOMENTA, shift, axis=0), (200, 1, 1)) for shift in range(8)

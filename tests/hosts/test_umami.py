@@ -134,6 +134,7 @@ def test_five_legs_from_madspace_phase_space(adapter: str, tmp_path: Path) -> No
             "process g g > g g\nprocess g g > g g g\n",
             "card:2: the processes of one card",
         ),
+        ("process u u~ > t t~\nprocess b b~ > t t~\n", "the same masses"),
     ],
 )
 def test_bad_cards_are_explained(
@@ -183,9 +184,11 @@ class Umami:
             )
         return int(self.library.umami_matrix_element(*arguments))
 
-    def set(self, name: bytes, value: float) -> int:
+    def set(self, name: bytes, value: complex) -> int:
         setter = self.library.umami_set_parameter
-        return int(setter(self.handle, name, c_double(value), c_double(0)))
+        return int(
+            setter(self.handle, name, c_double(value.real), c_double(value.imag))
+        )
 
 
 @pytest.fixture
@@ -244,7 +247,8 @@ def test_parameters_reach_every_flavour_and_the_masses(umami: Umami) -> None:
         umami.set(b"bwcutoff", 15),
         umami.set(b"Mstop", 1),
         umami.set(b"MT", -1),
-    ) == (0, 8, 1)
+        umami.set(b"Vub", 0.1j),
+    ) == (0, 8, 1, 1)
     assert umami.set(b"aS", 0.236) == 0
     me2, flavour = np.zeros(len(MOMENTA)), np.ones(len(MOMENTA), np.int32)
     assert umami.call({0: MOMENTA.T.copy(), 2: flavour}, {0: me2}) == 0

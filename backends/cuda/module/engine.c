@@ -1,12 +1,10 @@
-/* The engine that the library calls, and the module's entry point. */
+#include "backends/cuda/module/engine.h"
+
 #include "backends/arrays.h"
-#include "backends/cuda/module/drawer.h"
 #include "backends/cuda/module/staging.h"
 #include "backends/describe.h"
 #include "lib/support/pool.h"
 
-#include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
 typedef struct cuda_engine {
@@ -95,7 +93,7 @@ static bgme_status init_runner(bgme_runner *runner, const bgme_gpu *gpu,
     return status;
 }
 
-static bgme_status create_engine(const bgme_cuda_request *request, int device, bgme_engine **out)
+bgme_status bgme_gpu_engine_create(const bgme_cuda_request *request, int device, bgme_engine **out)
 {
     const bgme_gpu *gpu;
     BGME_TRY(bgme_gpu_retain(device, &gpu));
@@ -112,29 +110,8 @@ static bgme_status create_engine(const bgme_cuda_request *request, int device, b
                                .enqueue = enqueue,
                                .describe = describe,
                                .destroy = destroy,
-                               .grain = cuda->runner.variants[0].chunk_events};
+                               .grain = cuda->runner.variants[0].chunk_events,
+                               .device = device};
     *out = &cuda->base;
     return BGME_OK;
 }
-
-static void (*_Atomic set_library_error)(const char *message);
-
-/* The message lives in the library, which exports no way to set it. */
-void bgme_error_set(const char *format, ...)
-{
-    char message[2 * BGME_REASON_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    set_library_error(message);
-}
-
-static void connect(void (*set_error)(const char *message))
-{
-    set_library_error = set_error;
-}
-
-BGME_API const bgme_cuda_module bgme_cuda = {BGME_RELEASE,  BGME_CUDA_LAYOUT,
-                                             connect,       bgme_driver_count_devices,
-                                             create_engine, bgme_gpu_drawer_create};

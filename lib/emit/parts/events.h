@@ -35,7 +35,8 @@ BGME_KERNEL size_t evaluate_lanes(const bgme_events *events, size_t first, cell 
 
     size_t n_bad = 0;
     for (int i = 0; i < BGME_LANES && first + i <= last; i++)
-        n_bad += finish_event(events, first + i, *lane_in(&value, i), (int)*lane_in(&status, i)) != BGME_EVENT_OK;
+        n_bad += finish_event(events, first + i, *lane_in(&value, i), (int)*lane_in(&status, i)) !=
+                 BGME_EVENT_OK;
     return n_bad;
 }
 

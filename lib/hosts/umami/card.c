@@ -35,6 +35,9 @@ static const char *add_process(umami_flavours *flavours, const char *name, const
     flavours->count++;
     if (bgme_process_legs(processes[count]) != bgme_process_legs(processes[0]))
         return "the processes of one card must have the same number of legs";
+    for (int leg = 0; leg < bgme_process_legs(processes[0]); leg++)
+        if (bgme_process_mass(processes[count], leg) != bgme_process_mass(processes[0], leg))
+            return "the processes of one card must have the same masses, leg by leg";
     return NULL;
 }
 

@@ -227,8 +227,12 @@ class Process:
 
     def set_parameter(self, name: str, value: float) -> None:
         """Set a parameter. No other thread may use the Process meanwhile."""
+        alpha = self.get_parameter("aEWM1") if name.lower() == "mw" else None
         check(library().bgme_process_set_parameter(self._handle, to_c(name), value))
         self._options = f"{self._options} {name}={float(value)!r}".lstrip()
+        # A copy is made from the options, where MW after Gf would mean that alpha follows.
+        if alpha is not None and alpha == self.get_parameter("aEWM1"):
+            self._options += f" aEWM1={alpha!r}"
 
     @property
     def name(self) -> str:
