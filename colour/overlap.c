@@ -2,7 +2,13 @@
 
 #include "colour/expansion.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+typedef struct weighted_flow {
+    bgme_flow flow;
+    double coefficient;
+} weighted_flow;
 
 /* The overlaps of one colour factor with every flow of the expansion. */
 typedef struct projection {
@@ -10,6 +16,8 @@ typedef struct projection {
     const bgme_expansion *expansion;
     double power_of_n[BGME_WORD_CAPACITY + 1];
     double *on_flow;
+    weighted_flow *unitary; /* The colour factor as flows of U(N). */
+    size_t n_unitary;
 } projection;
 
 /* In U(N), two flows overlap by N for each closed index loop: forward along one, back along the
@@ -32,26 +40,49 @@ static void add_unitary_overlaps(projection *p, bgme_flow flow, double coefficie
 }
 
 /* T^a_ij T^a_kl = delta_il delta_kj - delta_ij delta_kl / N, for each of `gluons`. */
-static void add_overlaps(projection *p, bgme_flow flow, double coefficient, bgme_legset gluons)
+static void list_unitary(projection *p, bgme_flow flow, double coefficient, bgme_legset gluons)
 {
     if (!gluons) {
-        add_unitary_overlaps(p, flow, coefficient);
+        p->unitary[p->n_unitary++] = (weighted_flow){flow, coefficient};
         return;
     }
     const bgme_legset others = gluons & (gluons - 1);
-    add_overlaps(p, flow, coefficient, others);
-    add_overlaps(p, bgme_flow_detach(flow, p->partons, bgme_lowest_leg(gluons)),
+    list_unitary(p, flow, coefficient, others);
+    list_unitary(p, bgme_flow_detach(flow, p->partons, bgme_lowest_leg(gluons)),
                  -coefficient / BGME_COLOURS, others);
 }
 
+static int compare_flows(const void *left, const void *right)
+{
+    const weighted_flow *a = left, *b = right;
+    if (a->flow != b->flow) return a->flow < b->flow ? -1 : 1;
+    return (a->coefficient > b->coefficient) - (a->coefficient < b->coefficient);
+}
+
+/* Commutators are traceless, so without quarks the 1/N terms cancel. */
+static bgme_legset gluons_with_singlet(bgme_partons partons)
+{
+    return partons.quarks ? partons.gluons : 0;
+}
+
+/* With quarks most of them cancel too, so equal flows are added up before they are projected. */
 static void project_word(projection *p, size_t word)
 {
     const bgme_expansion *e = p->expansion;
-    /* Commutators are traceless, so without quarks the 1/N terms cancel. */
-    const bgme_legset with_singlet = p->partons.quarks ? p->partons.gluons : 0;
-    for (size_t f = 0; f < e->n_flows; f++) p->on_flow[f] = 0;
+    p->n_unitary = 0;
     for (size_t t = e->first[word]; t < e->first[word + 1]; t++)
-        add_overlaps(p, e->flows[e->terms[t].flow], e->terms[t].coefficient, with_singlet);
+        list_unitary(p, e->flows[e->terms[t].flow], e->terms[t].coefficient,
+                     gluons_with_singlet(p->partons));
+    qsort(p->unitary, p->n_unitary, sizeof *p->unitary, compare_flows);
+
+    const double least = 1 / p->power_of_n[BGME_WORD_CAPACITY]; /* Anything smaller is rounding. */
+    for (size_t f = 0; f < e->n_flows; f++) p->on_flow[f] = 0;
+    for (size_t i = 0; i < p->n_unitary;) {
+        const bgme_flow flow = p->unitary[i].flow;
+        double sum = 0;
+        while (i < p->n_unitary && p->unitary[i].flow == flow) sum += p->unitary[i++].coefficient;
+        if (fabs(sum) > least) add_unitary_overlaps(p, flow, sum);
+    }
 }
 
 static void project_leading(projection *p, size_t word)
@@ -64,6 +95,18 @@ static void project_leading(projection *p, size_t word)
         p->on_flow[e->terms[t].flow] = norm * e->terms[t].coefficient;
 }
 
+static bool allocate(projection *p, size_t n_words)
+{
+    const bgme_expansion *e = p->expansion;
+    size_t most_terms = 1;
+    for (size_t w = 0; w < n_words; w++)
+        if (e->first[w + 1] - e->first[w] > most_terms) most_terms = e->first[w + 1] - e->first[w];
+    p->unitary =
+        calloc(most_terms << bgme_count_legs(gluons_with_singlet(p->partons)), sizeof *p->unitary);
+    p->on_flow = calloc(e->n_flows + 1, sizeof *p->on_flow);
+    return p->unitary && p->on_flow;
+}
+
 static double *overlaps_by(void (*project)(projection *, size_t), const bgme_basis *basis)
 {
     const size_t n_words = basis->n_skeletons * basis->n_permutations;
@@ -72,7 +115,7 @@ static double *overlaps_by(void (*project)(projection *, size_t), const bgme_bas
     for (int i = 0; i < BGME_WORD_CAPACITY; i++)
         p.power_of_n[i + 1] = BGME_COLOURS * p.power_of_n[i];
     double *overlaps = NULL;
-    if (bgme_expansion_init(&e, basis) && (p.on_flow = calloc(e.n_flows + 1, sizeof *p.on_flow)))
+    if (bgme_expansion_init(&e, basis) && allocate(&p, n_words))
         overlaps = calloc(basis->n_skeletons * n_words + 1, sizeof *overlaps);
 
     for (size_t s = 0; overlaps && s < basis->n_skeletons; s++) {
@@ -85,6 +128,7 @@ static double *overlaps_by(void (*project)(projection *, size_t), const bgme_bas
         }
     }
     free(p.on_flow);
+    free(p.unitary);
     bgme_expansion_release(&e);
     return overlaps;
 }

@@ -124,3 +124,16 @@ bgme_term bgme_graph_scaled(const bgme_graph *graph, double complex factor, bgme
                                       [BGME_VECTOR] = BGME_OP_SCALE_VECTOR};
     return (bgme_term){factor, {node, scalar}, .kernel = kernels[graph->nodes.items[node].spin]};
 }
+
+size_t bgme_graph_term_bytes(const bgme_graph *graph, const bgme_term *term)
+{
+    int summed[2];
+    bgme_graph_summed_indices(graph, term, summed);
+    size_t n_ops = 1;
+    for (int indices = summed[0]; indices; indices &= indices - 1) n_ops *= BGME_COLOURS;
+    for (int i = 0; i < 3; i++) {
+        const bgme_node *operand = &graph->nodes.items[term->operand[i]];
+        if (operand->is_complex && operand->spin != BGME_SPINOR) n_ops *= 2;
+    }
+    return sizeof *term + n_ops * sizeof(bgme_op);
+}

@@ -80,6 +80,10 @@ bgme_term bgme_graph_scaled(const bgme_graph *graph, double complex factor, bgme
 /* Which indices of operand 0 and of operand 1 a term sums over. */
 void bgme_graph_summed_indices(const bgme_graph *graph, const bgme_term *term, int summed[2]);
 
+/* About what a term takes in the graph and in a program, which has an operation for each choice of
+ * real planes and of the colours that are summed. */
+size_t bgme_graph_term_bytes(const bgme_graph *graph, const bgme_term *term);
+
 static inline int bgme_colour_states(int indices)
 {
     return (indices & BGME_LEFT_INDEX ? BGME_COLOURS : 1) *

@@ -186,21 +186,6 @@ static part build_rest(bgme_recursion *r, const bgme_ordering *ordering, size_t 
     return heavy.rank < 3 * light.rank ? build(r, ordering, heavy, i, false) : (part){0};
 }
 
-/* In the graph and in a program, which has an operation for each choice of real planes and of
- * the colours that are summed. */
-static size_t bytes_for(const bgme_graph *graph, const bgme_term *term)
-{
-    int summed[2];
-    bgme_graph_summed_indices(graph, term, summed);
-    size_t n_ops = 1;
-    for (int indices = summed[0]; indices; indices &= indices - 1) n_ops *= BGME_COLOURS;
-    for (int i = 0; i < 3; i++) {
-        const bgme_node *operand = &graph->nodes.items[term->operand[i]];
-        if (operand->is_complex && operand->spin != BGME_SPINOR) n_ops *= 2;
-    }
-    return sizeof *term + n_ops * sizeof(bgme_op);
-}
-
 /* The rests hold most of the terms, so one in SAMPLE_STEP is built as soon as it can be. Returns
  * the bytes that those which it stands for will take. */
 static double sample_rest(bgme_recursion *r, const bgme_ordering *ordering)
@@ -208,7 +193,8 @@ static double sample_rest(bgme_recursion *r, const bgme_ordering *ordering)
     const bgme_graph *graph = r->feynman.graph;
     size_t term = graph->terms.count, bytes = 0;
     build_rest(r, ordering, r->parts.count - 1);
-    for (; term < graph->terms.count; term++) bytes += bytes_for(graph, &graph->terms.items[term]);
+    for (; term < graph->terms.count; term++)
+        bytes += bgme_graph_term_bytes(graph, &graph->terms.items[term]);
     return (SAMPLE_STEP - 1.0) * (double)bytes;
 }
 

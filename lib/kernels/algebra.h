@@ -1,10 +1,9 @@
 /* Four-vectors, complex numbers and Weyl spinors over lanes.
  *
  * The kernels are written once, in the part of C that CUDA C++ shares. Before including them, a
- * back end takes these from simd.h or scalar.h, but for the first two:
+ * back end defines BGME_KERNEL as static, always inlined, and on the device if there is one. It
+ * then includes simd.h or scalar.h, which give:
  *
- *   BGME_KERNEL            static, always inlined, and on the device if there is one
- *   BGME_LANES             how many lanes a cell has for this thread: 1 on a GPU
  *   BGME_TILE_ROWS         2 or 4: how many vectors, or rows of sums, fit in registers
  *   real                   double or float
  *   lane, lane_mask        a real per lane, with + - * /; what comparing two gives, with & and |

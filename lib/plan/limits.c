@@ -4,6 +4,7 @@
 #include "lib/support/error.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* n gluons have about 3^n / 7 splits, each with 24 operations if the polarisations are real. Quarks
  * and colourless legs have fewer. The other factors are a little below what plans take. */
@@ -50,14 +51,52 @@ bool bgme_plan_may_fit(bgme_plan *plan, size_t n_skeletons)
                                   : ordered_bytes(plan, n_skeletons));
 }
 
-/* Each permutation has as many closing terms as the first, and about as many again in its rests. */
+/* What the nodes so far take, by their legs. */
+static double *bytes_by_legs(bgme_plan *plan)
+{
+    const bgme_graph *graph = &plan->graph;
+    double *bytes = calloc((size_t)plan->problem->legs.all + 1, sizeof *bytes);
+    if (!bytes) bgme_budget_out_of_memory(&plan->budget);
+    for (size_t id = 0; bytes && id < graph->nodes.count; id++) {
+        const bgme_node *node = &graph->nodes.items[id];
+        for (uint32_t t = node->first_term; t < node->first_term + node->n_terms; t++)
+            bytes[node->legs] += (double)bgme_graph_term_bytes(graph, &graph->terms.items[t]);
+    }
+    return bytes;
+}
+
+static bool is_run_of(bgme_legset some, bgme_legset all)
+{
+    const bgme_legset passed_over = (all ^ some) & -(some & -some);
+    return !passed_over || (passed_over & -passed_over) > some;
+}
+
+/* Permuting n gluons turns a node that has k of them into n! / (n - k)! nodes. Nodes with a run of
+ * gluons and the same other legs may turn into each other, so only the largest such set counts. */
 bool bgme_plan_permutations_may_fit(bgme_plan *plan)
 {
-    double terms = 0;
-    for (size_t i = 0; i < plan->amplitudes.count; i++)
-        terms += plan->graph.nodes.items[plan->amplitudes.items[i].node].n_terms;
-    terms *= 2 * (double)(bgme_plan_permutations(plan) - 1);
-    return bgme_budget_allows(&plan->budget, terms * (sizeof(bgme_term) + sizeof(bgme_op)));
+    if (bgme_plan_permutations(plan) == 1) return true;
+    double *bytes = bytes_by_legs(plan), total = 0;
+    bgme_legset free_gluons = 0;
+    for (int i = 0; i < plan->basis.n_free; i++) free_gluons |= 1U << plan->basis.free_gluon[i];
+    for (bgme_legset others = 1; bytes && others <= plan->problem->legs.all; others++) {
+        if (others & free_gluons) continue;
+        double runs[BGME_MAX_LEGS + 1] = {0}, rest[BGME_MAX_LEGS + 1] = {0}, images = 1;
+        for (bgme_legset set = free_gluons; set; set = (set - 1) & free_gluons) {
+            const int k = bgme_count_legs(set);
+            if (is_run_of(set, free_gluons))
+                runs[k] = fmax(runs[k], bytes[others | set]);
+            else
+                rest[k] += bytes[others | set];
+        }
+        for (int k = 1; k <= plan->basis.n_free; k++) {
+            images *= plan->basis.n_free - k + 1;
+            total += images * (runs[k] + rest[k]);
+        }
+    }
+    free(bytes);
+    /* With its workspace and a second program, a plan takes 1.3 to 4 times as much. */
+    return bgme_budget_allows(&plan->budget, 2 * total);
 }
 
 void bgme_suggest_strategy(const bgme_problem *problem)

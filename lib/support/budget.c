@@ -14,7 +14,7 @@ bool bgme_budget_allows(bgme_budget *budget, double bytes)
     const double unit = small ? 0x1p10 : 0x1p20;
     budget->status =
         BGME_FAIL(BGME_ERR_LIMIT,
-                  "the plan needs at least %.0f%c of memory, but max_memory is %.0f%c; "
+                  "the plan needs about %.0f%c of memory or more, but max_memory is %.0f%c; "
                   "raise max_memory or use fewer legs",
                   ceil(needed / unit), small ? 'K' : 'M', floor((double)budget->limit / unit),
                   small ? 'K' : 'M');

@@ -21,6 +21,8 @@ TEST(extreme_processes_are_refused_in_little_memory)
         {"g g > 13g", "", "at most 14"},
         {"g g > 12g", "", "max_memory"},
         {"g g > t t~ 7g", "", "max_memory"},
+        {"u u~ > d d~ 6g z a", "", "max_memory"},
+        {"d d~ > e+ e- mu+ mu- 8g", "", "max_memory"},
         {"g g > 12g", "colour=lc", "max_memory"},
         {"g g > 12g", "colour=cd", "max_memory"},
         {"g g > 12g", "colour=cd helicity=sampled", "max_memory"},

@@ -4,7 +4,6 @@
 
 #include "backends/cuda/device/launch.h"
 
-#define BGME_LANES 1
 #define BGME_CELL_REALS BGME_WARP
 
 #include "lib/kernels/scalar.h"
