@@ -24,7 +24,8 @@ module bgme
         BGME_ERR_EVENT = 8, BGME_ERR_BACKEND = 9, BGME_ERR_DEVICE = 10
     integer(c_int32_t), parameter, public :: &
         BGME_EVENT_OK = 0, BGME_EVENT_NOT_FINITE = 1, BGME_EVENT_OFF_SHELL = 2, &
-        BGME_EVENT_NOT_CONSERVED = 3, BGME_EVENT_POLE = 4, BGME_EVENT_BAD_INPUT = 5
+        BGME_EVENT_NOT_CONSERVED = 3, BGME_EVENT_POLE = 4, BGME_EVENT_BAD_INPUT = 5, &
+        BGME_EVENT_NO_DRAW = 6
     integer(c_int64_t), parameter, public :: BGME_MEMORY_HOST = 0, BGME_MEMORY_DEVICE = 1
 
     ! Set the arrays with c_loc; bgme_evaluate_batch fills in the size. The strides are intptr_t

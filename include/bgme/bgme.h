@@ -48,7 +48,8 @@ typedef enum bgme_event_status {
     BGME_EVENT_OFF_SHELL = 2,     /**< A leg misses its mass shell or has a negative energy. */
     BGME_EVENT_NOT_CONSERVED = 3, /**< The incoming and outgoing momenta differ. */
     BGME_EVENT_POLE = 4,          /**< A propagator is on its pole, or the value is out of range. */
-    BGME_EVENT_BAD_INPUT = 5      /**< Another input of the event, such as alpha_s, is invalid. */
+    BGME_EVENT_BAD_INPUT = 5,     /**< Another input of the event, such as alpha_s, is invalid. */
+    BGME_EVENT_NO_DRAW = 6        /**< A sampler rejected every trial. */
 } bgme_event_status;
 
 /** Where the arrays of a batch live. */

@@ -12,22 +12,25 @@ extern "C" {
 #endif
 
 /** A distribution in one variable, which may depend on an energy. Any number of threads may use a
- *  handle at once. */
+ *  handle at once.
+ *
+ *  Each model has random numbers of its own. But two samplers of one model, or any two made from
+ *  values or functions, are correlated at equal ids unless they differ in the option `seed`. */
 typedef struct bgme_sampler bgme_sampler;
 
 /** A batch of draws. Zero the struct, set `size`, then set what you need: zero means "default" in
  *  every other field. Arrays are packed, and must not overlap, except that `scattered_energy` may
  *  be `energy` and `scattered_direction` may be `direction`. */
 typedef struct bgme_sampler_batch {
-    size_t size;          /**< sizeof(bgme_sampler_batch), so that the struct can grow. */
-    size_t n_draws;       /**< May be 0. */
-    const double *energy; /**< In: [n_draws]; not read if the table has no energy axis. */
-    double *value;        /**< Out: [n_draws], the variable; for a model, the secondary's energy. */
-    const uint64_t *ids;  /**< In: [n_draws] event ids; default: the handle counts its draws. */
-    int32_t *status;      /**< Out: [n_draws], each a bgme_event_status; optional. */
-    int32_t *trials;      /**< Out: [n_draws], 1 but for `method=rejection`; optional. */
-    int64_t memory;       /**< A bgme_memory, for every array of the batch. */
-    void *stream;         /**< With device memory: the cudaStream_t to work on. */
+    size_t size;               /**< sizeof(bgme_sampler_batch), so that the struct can grow. */
+    size_t n_draws;            /**< May be 0. */
+    const double *energy;      /**< In: [n_draws]; not read without an energy axis. */
+    double *value;             /**< Out: [n_draws]; for a model, the secondary's energy. */
+    const uint64_t *event_ids; /**< In: [n_draws]; default: the handle counts its draws. */
+    int32_t *status;           /**< Out: [n_draws], each a bgme_event_status; optional. */
+    int32_t *trials;           /**< Out: [n_draws], 1 but for `method=rejection`; optional. */
+    int64_t memory;            /**< A bgme_memory, for every array of the batch. */
+    void *stream;              /**< With device memory: the cudaStream_t to work on. */
 
     /* For models only, and all optional. */
     const double *direction;     /**< In: [n_draws][3], of the primary; any length; default +z. */
@@ -36,8 +39,9 @@ typedef struct bgme_sampler_batch {
     double *secondary_direction; /**< Out: [n_draws][3], unit vectors. */
 } bgme_sampler_batch;
 
-/** A density in x, in any normalisation; finite and not negative. */
-typedef double bgme_density(double x, double energy, void *context);
+/** A density in x, in any normalisation; finite and not negative. It runs in the default
+ *  floating-point environment, not the caller's, and must return: no longjmp() or exception. */
+typedef double bgme_sampler_density(double x, double energy, void *context);
 
 /** Make the sampler of a model.
  *  @param[in]  model   "compton", "moller", "bhabha" or "seltzer-berger".
@@ -59,7 +63,7 @@ BGME_API bgme_status bgme_sampler_from_values(size_t n_points, const double *gri
 /** As bgme_sampler_from_values(), with the values of a function. It is called only during this
  *  call, on this thread, and with an energy of 0 if there is no energy axis. */
 BGME_API bgme_status bgme_sampler_from_function(size_t n_points, const double *grid,
-                                                size_t n_energies, bgme_density *density,
+                                                size_t n_energies, bgme_sampler_density *density,
                                                 void *context, const char *options,
                                                 bgme_sampler **out);
 

@@ -70,8 +70,8 @@ bgme_status bgme_sampler_from_values(size_t n_points, const double *grid, size_t
 }
 
 bgme_status bgme_sampler_from_function(size_t n_points, const double *grid, size_t n_energies,
-                                       bgme_density *density, void *context, const char *options,
-                                       bgme_sampler **out)
+                                       bgme_sampler_density *density, void *context,
+                                       const char *options, bgme_sampler **out)
 {
     const recipe r = {NULL, options, n_points, n_energies, grid, {NULL, density, context}};
     return create(&r, !grid ? "grid" : !density ? "density" : NULL, out);
@@ -112,16 +112,17 @@ static bgme_status check_batch(const bgme_sampler *sampler, const bgme_sampler_b
     return BGME_OK;
 }
 
-static bgme_status report(const bgme_source *source, size_t n_draws, bgme_faults faults)
+static bgme_status report(const bgme_source *source, const bgme_draws *draws, bgme_faults faults)
 {
-    bgme_error_set("%zu of %zu draws are bad; draw %zu ", faults.count, n_draws, faults.first);
-    if (faults.first_status == BGME_EVENT_BAD_INPUT)
-        bgme_error_append("has an energy outside the table's %.9g to %.9g", source->energy_min,
-                          source->energy_max);
-    else if (faults.first_status == BGME_EVENT_NOT_FINITE)
-        bgme_error_append("has a direction that is zero or not finite");
-    else
-        bgme_error_append("had every trial rejected: the data all but vanish above the cut");
+    bgme_error_set("%zu of %zu draws are bad; draw %zu ", faults.count, draws->count, faults.first);
+    switch (faults.first_status) {
+    case BGME_EVENT_BAD_INPUT:
+        bgme_error_append("has an energy outside the table's %.9g to %.9g%s", source->energy_min,
+                          source->energy_max, draws->direction ? ", or a direction of zero" : "");
+        break;
+    case BGME_EVENT_NOT_FINITE: bgme_error_append("has a direction that is not finite"); break;
+    default: bgme_error_append("had every trial rejected: the data all but vanish above the cut");
+    }
     return BGME_ERR_EVENT;
 }
 
@@ -129,15 +130,16 @@ bgme_status bgme_sampler_draw(const bgme_sampler *sampler, const bgme_sampler_ba
 {
     bgme_sampler_batch b;
     bgme_status status = bgme_copy_batch("bgme_sampler_batch", batch,
-                                         offsetof(bgme_sampler_batch, ids), &b, sizeof b);
+                                         offsetof(bgme_sampler_batch, event_ids), &b, sizeof b);
     if (status == BGME_OK) status = check_batch(sampler, &b);
     if (status != BGME_OK || b.n_draws == 0) return status;
 
     const bgme_source *source = &sampler->table.source;
     const bgme_draws draws = {
         .count = b.n_draws,
-        .first_id = b.ids ? 0 : atomic_fetch_add(&((bgme_sampler *)sampler)->next_id, b.n_draws),
-        .ids = b.ids,
+        .first_id =
+            b.event_ids ? 0 : atomic_fetch_add(&((bgme_sampler *)sampler)->next_id, b.n_draws),
+        .ids = b.event_ids,
         .energy = source->has_energy ? b.energy : NULL,
         .direction = b.direction,
         .value = b.value,
@@ -152,7 +154,7 @@ bgme_status bgme_sampler_draw(const bgme_sampler *sampler, const bgme_sampler_ba
     const bgme_fpenv host = bgme_fpenv_enter();
     status = b.memory == BGME_MEMORY_DEVICE ? drawer->enqueue(drawer, &draws, b.stream)
                                             : drawer->draw(drawer, &draws, &faults);
-    if (status == BGME_OK && faults.count) status = report(source, b.n_draws, faults);
+    if (status == BGME_OK && faults.count) status = report(source, &draws, faults);
     bgme_fpenv_leave(host);
     return status;
 }

@@ -46,7 +46,7 @@ static double density_at(const spectrum *s, double y)
     }
 }
 
-/* A bgme_density whose context is the spectrum of the last call. */
+/* A bgme_sampler_density whose context is the spectrum of the last call. */
 static double tabulated_density(double y, double energy, void *context)
 {
     spectrum *s = context;

@@ -30,7 +30,7 @@ static const struct setting {
      {"alias-linear", "alias", "cdf-linear", "cdf", "rejection"}},
     {"energy_min", ALL, NUMBER, FIELD(energy_min), {0}},
     {"energy_max", ALL, NUMBER, FIELD(energy_max), {0}},
-    {"axis", ALL, KEYWORD, FIELD(axis), {"log", "linear"}},
+    {"axis", TABLES, KEYWORD, FIELD(axis), {"log", "linear"}},
     {"values", BGME_FROM_VALUES, KEYWORD, FIELD(values), {"points", "bins"}},
     {"bins", MODELS, COUNT, FIELD(bins), {0}},
     {"energies", MODELS, COUNT, FIELD(energies), {0}},

@@ -2,9 +2,10 @@
 #include "lib/sampling/table.h"
 
 #include "lib/sampling/alias.h"
-#include "lib/sampling/kernels/spectra.h"
+#include "lib/sampling/kernels/interval.h"
 #include "lib/support/error.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define OUT_OF_MEMORY BGME_FAIL(BGME_ERR_MEMORY, "out of memory while building a table")

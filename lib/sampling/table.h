@@ -17,7 +17,7 @@ typedef struct bgme_tabulation {
 /* Where the rows come from: the values, or else the function. */
 typedef struct bgme_rows {
     const double *values;
-    bgme_density *density;
+    bgme_sampler_density *density;
     void *context;
 } bgme_rows;
 

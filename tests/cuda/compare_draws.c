@@ -79,7 +79,7 @@ static void check_values(int model, int method, size_t n)
         uint64_t *ids = calloc(n, sizeof *ids);
         require(ids != NULL, "calloc");
         for (size_t i = 0; i < n; i++) ids[i] = i;
-        batch.ids = caller_array(user, ids, n * sizeof *ids);
+        batch.event_ids = caller_array(user, ids, n * sizeof *ids);
         require(bgme_sampler_draw(sampler, &batch) == BGME_OK, "a device batch");
         caller_fetch(user, got.value, batch.value, n * RESULT_BYTES);
         compare(&got, &want, method);

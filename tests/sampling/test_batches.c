@@ -66,7 +66,7 @@ TEST(ids_and_seeds_decide_the_draws)
         double *counted = draw_values(sampler, 1, 4), *later = draw_values(sampler, 1, 4);
         double *reseeded = draw_values(other, 1, 4);
         bgme_sampler_batch batch = primaries_at(1, COUNT(ids));
-        batch.ids = ids;
+        batch.event_ids = ids;
         assert_ok(bgme_sampler_draw(sampler, &batch));
         for (size_t i = 0; i < 4; i++) {
             assert_true(batch.value[i] == counted[ids[i]]);
@@ -79,6 +79,27 @@ TEST(ids_and_seeds_decide_the_draws)
         free(reseeded);
         bgme_sampler_destroy(sampler);
         bgme_sampler_destroy(other);
+    }
+}
+
+/* Independent draws fall on the same side of their medians half of the time. */
+TEST(models_with_one_seed_are_independent)
+{
+    for (int method = 0; method < N_METHODS; method++) {
+        static double place[N_MODELS][N_DRAWS];
+        for (int model = 0; model < N_MODELS; model++) {
+            bgme_sampler *sampler = model_sampler(model, method, "");
+            double *values = draw_values(sampler, 1, N_DRAWS);
+            assert_ok(bgme_sampler_cdf(sampler, 1, N_DRAWS, values, place[model]));
+            free(values);
+            bgme_sampler_destroy(sampler);
+            for (int other = 0; other < model; other++) {
+                double n_alike = 0;
+                for (size_t i = 0; i < N_DRAWS; i++)
+                    n_alike += (place[model][i] < 0.5) == (place[other][i] < 0.5);
+                assert_within(model_names[model], n_alike, N_DRAWS / 2.0, 4.5 * sqrt(N_DRAWS) / 2);
+            }
+        }
     }
 }
 
@@ -119,12 +140,14 @@ TEST(a_bad_draw_marks_itself_alone)
                 assert_true(results[3] == want.secondary_direction[3 * i + 2]);
                 continue;
             }
-            assert_int_equal(got.status[i],
-                             i < FIRST + N_ENERGIES ? BGME_EVENT_BAD_INPUT : BGME_EVENT_NOT_FINITE);
+            assert_int_equal(got.status[i], i <= FIRST + N_ENERGIES ? BGME_EVENT_BAD_INPUT
+                                                                    : BGME_EVENT_NOT_FINITE);
             for (size_t r = 0; r < COUNT(results); r++) assert_true(isnan(results[r]));
         }
         const bgme_sampler_batch last = part_of(&got, FIRST + N_BAD - 1, 2);
         assert_error(bgme_sampler_draw(sampler, &last), BGME_ERR_EVENT, "draw 0 has a direction");
+        const bgme_sampler_batch zero = part_of(&got, FIRST + N_ENERGIES, 1);
+        assert_error(bgme_sampler_draw(sampler, &zero), BGME_ERR_EVENT, "a direction of zero");
         bgme_sampler_destroy(sampler);
         free_primaries(&want);
         free_primaries(&got);
@@ -192,6 +215,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(instruction_sets_threads_and_batch_sizes_leave_the_bits_alone),
         cmocka_unit_test(ids_and_seeds_decide_the_draws),
+        cmocka_unit_test(models_with_one_seed_are_independent),
         cmocka_unit_test(primaries_may_be_updated_in_place),
         cmocka_unit_test(a_bad_draw_marks_itself_alone),
         cmocka_unit_test(the_callers_floating_point_mode_is_neither_used_nor_changed),

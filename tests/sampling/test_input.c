@@ -82,6 +82,7 @@ TEST(bad_models_and_options_are_refused)
         {"rayleigh", "", BGME_ERR_PROCESS, "compton moller bhabha seltzer-berger"},
         {"Compton", "cut=1", BGME_ERR_OPTION, "those of this sampler are method"},
         {"moller", "method=best", BGME_ERR_OPTION, "cdf rejection"},
+        {"moller", "axis=linear", BGME_ERR_OPTION, "unknown option 'axis'"},
         {"moller", "cut=0", BGME_ERR_OPTION, "cut is 0"},
         {"moller", "cut=1keV", BGME_ERR_OPTION, "a number"},
         {"moller", "energy_min=1.5e-6", BGME_ERR_OPTION, "within 2e-06 to"},
@@ -130,7 +131,7 @@ TEST(bad_batches_and_queries_are_refused)
 
     /* Fields beyond the caller's size are not read. */
     const bgme_sampler_batch shorter = {
-        .size = offsetof(bgme_sampler_batch, ids), .n_draws = 1, .value = &y, .memory = 7};
+        .size = offsetof(bgme_sampler_batch, event_ids), .n_draws = 1, .value = &y, .memory = 7};
     assert_ok(bgme_sampler_draw(plain, &shorter));
     assert_true(y > 0 && y < 1);
     bgme_sampler_destroy(model);
@@ -200,7 +201,7 @@ TEST(data_that_vanish_above_the_cut_end_in_an_error)
     assert_ok(open_data(text, REJECTION, "cut=1e-4", &sampler));
     const bgme_sampler_batch batch = primaries_at(2e-3, 1);
     assert_error(bgme_sampler_draw(sampler, &batch), BGME_ERR_EVENT, "every trial rejected");
-    assert_true(isnan(batch.value[0]) && batch.status[0] != BGME_EVENT_OK);
+    assert_true(isnan(batch.value[0]) && batch.status[0] == BGME_EVENT_NO_DRAW);
     assert_error(bgme_sampler_cdf(sampler, 2e-3, 1, batch.energy, batch.value), BGME_ERR_ARGUMENT,
                  "vanish above the cut");
     free_primaries(&batch);

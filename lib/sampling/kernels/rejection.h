@@ -6,6 +6,13 @@
 #include "lib/kernels/philox.h"
 #include "lib/sampling/kernels/spectra.h"
 
+/* Each model has a stream of its own, so that the samplers of one simulation may share a seed. */
+BGME_KERNEL uint32_t stream_of(const bgme_source *source)
+{
+    const uint32_t model = source->model == BGME_PLAIN_TABLE ? 0 : (uint32_t)source->model + 1;
+    return model << 16 | BGME_STREAM_SAMPLER;
+}
+
 /* How a draw uses the blocks of its Philox stream. */
 enum { BLOCK_OF_TABLE, BLOCK_OF_ANGLES, BLOCK_OF_FIRST_TRIAL };
 
@@ -14,6 +21,7 @@ enum { MAX_TRIALS = 100000 };
 
 typedef struct trials {
     uint64_t seed, id;
+    uint32_t stream;
     int32_t count;
     double proposal, verdict; /* The uniform numbers of the current one. */
 } trials;
@@ -22,7 +30,7 @@ typedef struct trials {
 BGME_KERNEL bool next_trial(trials *t)
 {
     const philox_block bits =
-        philox(t->seed, t->id, BGME_STREAM_SAMPLER, BLOCK_OF_FIRST_TRIAL + (uint32_t)t->count);
+        philox(t->seed, t->id, t->stream, BLOCK_OF_FIRST_TRIAL + (uint32_t)t->count);
     t->proposal = uniform_from_words(bits.word[0], bits.word[1]);
     t->verdict = uniform_from_words(bits.word[2], bits.word[3]);
     return ++t->count <= MAX_TRIALS;

@@ -8,6 +8,7 @@
 #ifndef BGME_SAMPLING_SPECTRA_H
 #define BGME_SAMPLING_SPECTRA_H
 
+#include "lib/sampling/kernels/interval.h"
 #include "lib/sampling/source.h"
 
 #include <math.h>
@@ -71,28 +72,6 @@ BGME_KERNEL bhabha_terms bhabha_terms_at(double energy)
 BGME_KERNEL double bhabha_shape(bhabha_terms t, double x)
 {
     return 1 - x * (t.b1 - x * (t.b2 - x * (t.b3 - x * t.b4)));
-}
-
-/* A place between nodes `index` and `index + 1`. */
-typedef struct interval {
-    uint32_t index;
-    double fraction;
-} interval;
-
-/* Clamps to the ends of the nodes. */
-BGME_KERNEL interval find_interval(const double *nodes, uint32_t n_nodes, double x)
-{
-    uint32_t index = 0;
-    for (uint32_t left = n_nodes - 1; left > 1; left -= left / 2)
-        index += left / 2 & (0U - (nodes[index + left / 2] <= x));
-    const double fraction = (x - nodes[index]) / (nodes[index + 1] - nodes[index]);
-    const interval found = {index, fraction < 0 ? 0 : fraction > 1 ? 1 : fraction};
-    return found;
-}
-
-BGME_KERNEL double interpolate(const double *values, interval at)
-{
-    return values[at.index] + at.fraction * (values[at.index + 1] - values[at.index]);
 }
 
 BGME_KERNEL interval brems_row(bgme_brems brems, double energy)

@@ -107,8 +107,8 @@ BGME_KERNEL void read_directions(const bgme_draws *draws, tile *t)
     EACH_DRAW(i, t) {
         const double x = t->direction[0][i], y = t->direction[1][i], z = t->direction[2][i];
         const double length2 = x * x + y * y + z * z;
-        const bool usable = (length2 >= DBL_MIN) & (length2 <= DBL_MAX);
-        t->status[i] = usable ? t->status[i] : BGME_EVENT_NOT_FINITE;
+        t->status[i] = length2 >= DBL_MIN ? t->status[i] : BGME_EVENT_BAD_INPUT;
+        t->status[i] = length2 <= DBL_MAX ? t->status[i] : BGME_EVENT_NOT_FINITE;
     }
 }
 
@@ -116,7 +116,7 @@ BGME_KERNEL void draw_bits(const bgme_source *source, uint32_t block, tile *t)
 {
     EACH_LANE(i, t) {
         lane_bits words[4];
-        philox_lanes(source->seed, get_bits(t->id + i), BGME_STREAM_SAMPLER, block, words);
+        philox_lanes(source->seed, get_bits(t->id + i), stream_of(source), block, words);
         const lane_bits low = words[1] << 32 | (words[0] & UINT32_MAX);
         const lane_bits high = words[3] << 32 | (words[2] & UINT32_MAX);
         memcpy(t->low_bits + i, &low, sizeof low);
@@ -223,10 +223,10 @@ BGME_KERNEL void draw_by_rejection(const bgme_source *source, tile *t)
     EACH_DRAW(i, t) {
         t->excess[i] = 0;
         if (i >= count_of(t) || t->status[i] != BGME_EVENT_OK) continue;
-        trials mine = {source->seed, t->id[i], 0, 0, 0};
+        trials mine = {source->seed, t->id[i], stream_of(source), 0, 0, 0};
         t->excess[i] = reject(source, &mine, t->energy[i], t->reach[i], t->log_reach[i]);
         t->trials[i] = mine.count;
-        if (mine.count > MAX_TRIALS) t->status[i] = BGME_EVENT_POLE;
+        if (mine.count > MAX_TRIALS) t->status[i] = BGME_EVENT_NO_DRAW;
     }
 }
 
