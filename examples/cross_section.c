@@ -25,12 +25,18 @@ int main(int argc, char **argv)
     if (status == BGME_OK && file)
         status = bgme_generator_write_lhe(generator, 100, write_to, file);
 
+    double pb = 0, error = 0, bad_points = 0;
+    if (status == BGME_OK) status = bgme_generator_result(generator, "cross_section_pb", &pb);
+    if (status == BGME_OK) status = bgme_generator_result(generator, "error_pb", &error);
+    if (status == BGME_OK) status = bgme_generator_result(generator, "bad_points", &bad_points);
+
     if (status == BGME_OK)
-        printf("%.2f +- %.2f pb\n", bgme_generator_result(generator, "cross_section_pb"),
-               bgme_generator_result(generator, "error_pb"));
+        printf("%.2f +- %.2f pb\n", pb, error);
     else
         fprintf(stderr, "%s\n", bgme_generator_last_error());
+    if (bad_points > 0)
+        fprintf(stderr, "%.0f points count as zero, so this may be too low\n", bad_points);
     bgme_generator_destroy(generator);
     if (file) fclose(file);
-    return status != BGME_OK;
+    return status != BGME_OK || bad_points > 0;
 }

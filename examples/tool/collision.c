@@ -2,12 +2,12 @@
 
 #include "json.h"
 #include "text.h"
+#include "timing.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <signal.h>
 #include <string.h>
-#include <time.h>
 
 /* These flags are the generator's settings, with dashes for underscores. */
 static const char *const setting_flags[] = {
@@ -30,13 +30,6 @@ static void catch_interruption(int number)
     if (action.sa_handler == SIG_IGN) return; /* As in a background job */
     action = (struct sigaction){.sa_handler = note_interruption, .sa_flags = SA_RESTART};
     sigaction(number, &action, NULL);
-}
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
 static void add_setting(const struct arguments *arguments, struct text *settings, const char *key,
@@ -64,7 +57,7 @@ static void spell_settings(const struct arguments *arguments, struct text *setti
 }
 
 /* The library says "set pt_min"; here that is "set --pt-min". */
-static void report_in_terms_of_flags(const char *message)
+static struct text in_terms_of_flags(const char *message)
 {
     struct text text = {0};
     for (const char *c = message; *c;) {
@@ -85,24 +78,43 @@ static void report_in_terms_of_flags(const char *message)
         c += length;
         text_free(&flag);
     }
-    report_error("%s", text_string(&text));
-    text_free(&text);
+    return text;
 }
 
-static double result(const struct collision *collision, const char *name)
+static void report_failure(void)
 {
-    return bgme_generator_result(collision->generator, name);
+    struct text message = in_terms_of_flags(bgme_generator_last_error());
+    report_error("%s", text_string(&message));
+    text_free(&message);
+}
+
+/* The library's refusal of a setting's value starts with the setting's name. */
+static bool is_bad_flag_value(bgme_status status)
+{
+    struct text message = in_terms_of_flags(bgme_generator_last_error());
+    const bool names_flag = strncmp(text_string(&message), "--", 2) == 0 ||
+                            strncmp(bgme_generator_last_error(), "mll_", 4) == 0;
+    text_free(&message);
+    return status == BGME_ERR_OPTION && names_flag;
+}
+
+double collision_result(const struct collision *collision, const char *name)
+{
+    double value;
+    bgme_generator_result(collision->generator, name, &value);
+    return value;
 }
 
 static void show_progress(const struct collision *c, double elapsed)
 {
-    const double left = result(c, "points_left") / result(c, "points") * elapsed;
+    const double left =
+        collision_result(c, "points_left") / collision_result(c, "points") * elapsed;
     if (!isfinite(left)) return;
     struct text events = {0};
-    if (c->n_events) text_printf(&events, "%.0f events, ", result(c, "events"));
+    if (c->n_events) text_printf(&events, "%.0f events, ", collision_result(c, "events"));
     report_progress("%.5g +- %.2g pb, efficiency %.3g%%, %s%.0f:%02.0f left",
-                    result(c, "cross_section_pb"), result(c, "error_pb"),
-                    100 * result(c, "unweighting_efficiency"), text_string(&events),
+                    collision_result(c, "cross_section_pb"), collision_result(c, "error_pb"),
+                    100 * collision_result(c, "unweighting_efficiency"), text_string(&events),
                     floor(left / 60), floor(fmod(left, 60)));
     text_free(&events);
 }
@@ -111,8 +123,8 @@ static int watch(void *context, const bgme_generator *generator)
 {
     (void)generator;
     struct collision *c = context;
-    const double time = now();
-    if (c->ranks.rank == 0 && result(c, "points") > 0 && time > c->last_shown + 0.2) {
+    const double time = now(CLOCK_MONOTONIC);
+    if (c->ranks.rank == 0 && collision_result(c, "points") > 0 && time > c->last_shown + 0.2) {
         c->last_shown = time;
         show_progress(c, time - c->start_time);
     }
@@ -137,8 +149,8 @@ bool collision_start(struct collision *collision, const struct arguments *argume
                                                    text_string(&options), &collision->generator);
         if (status == BGME_OK) status = ranks_join(&collision->ranks, collision->generator);
         const int first_to_fail = ranks_first(&collision->ranks, status != BGME_OK);
-        if (first_to_fail == collision->ranks.rank)
-            report_in_terms_of_flags(bgme_generator_last_error());
+        if (first_to_fail == collision->ranks.rank) report_failure();
+        collision->has_bad_flag = is_bad_flag_value(status);
         ok = first_to_fail < 0;
     }
     text_free(&settings);
@@ -146,14 +158,13 @@ bool collision_start(struct collision *collision, const struct arguments *argume
     if (!ok) return false;
     catch_interruption(SIGINT);
     catch_interruption(SIGTERM);
-    collision->start_time = now();
+    collision->start_time = now(CLOCK_MONOTONIC);
     return bgme_generator_set_monitor(collision->generator, watch, collision) == BGME_OK;
 }
 
 bool collision_check(const struct collision *collision, bgme_status status)
 {
-    if (status != BGME_OK && collision->ranks.rank == 0)
-        report_in_terms_of_flags(bgme_generator_last_error());
+    if (status != BGME_OK && collision->ranks.rank == 0) report_failure();
     return status == BGME_OK;
 }
 
@@ -170,33 +181,41 @@ static void print_json(const struct collision *c)
     json_string(&json, "version", bgme_version());
     json_string(&json, "process", process_argument(c->arguments));
     for (const char *const *name = of_all_runs; *name; name++)
-        json_number(&json, *name, result(c, *name));
+        json_number(&json, *name, collision_result(c, *name));
     for (const char *const *name = of_files; *name && c->n_events; name++)
-        json_number(&json, *name, result(c, *name));
-    json_literal(&json, "stopped", result(c, "stopped") != 0 ? "true" : "false");
+        json_number(&json, *name, collision_result(c, *name));
+    json_literal(&json, "stopped", collision_result(c, "stopped") != 0 ? "true" : "false");
     json_close(&json, '}');
 }
 
 static void print_text(const struct collision *c, FILE *stream)
 {
-    const double value = result(c, "cross_section_pb"), error = result(c, "error_pb");
+    const double value = collision_result(c, "cross_section_pb"),
+                 error = collision_result(c, "error_pb");
     const double digits = floor(log10(fabs(value))) - floor(log10(error)) + 2;
     fprintf(stream, "process        %s\n", process_argument(c->arguments));
     fprintf(stream, "cross section  %.*g +- %.*g pb\n", (int)fmin(fmax(digits, 5), 15), value,
             error < 10 ? 2 : (int)fmin(log10(error) + 2, 6), error);
-    fprintf(stream, "subprocesses   %.0f (plans: %.0f)\n", result(c, "subprocesses"),
-            result(c, "plans"));
+    fprintf(stream, "subprocesses   %.0f (plans: %.0f)\n", collision_result(c, "subprocesses"),
+            collision_result(c, "plans"));
     fprintf(stream,
             "points         %.0f; %.3g%% pass the cuts, and %.3g%% of those become events\n",
-            result(c, "points"), 100 * result(c, "cut_efficiency"),
-            100 * result(c, "unweighting_efficiency"));
-    if (result(c, "events") == 0) return;
-    fprintf(stream, "events         %.0f\n", result(c, "events"));
+            collision_result(c, "points"), 100 * collision_result(c, "cut_efficiency"),
+            100 * collision_result(c, "unweighting_efficiency"));
+    if (collision_result(c, "events") == 0) return;
+    fprintf(stream, "events         %.0f\n", collision_result(c, "events"));
     fprintf(
         stream,
         "overweight     %.0f events, of up to %.3g units; their excess is %.2g%% of all weight\n",
-        result(c, "overweight_events"), result(c, "largest_weight"),
-        100 * result(c, "overweight_share"));
+        collision_result(c, "overweight_events"), collision_result(c, "largest_weight"),
+        100 * collision_result(c, "overweight_share"));
+}
+
+static void warn_of_bad_points(const struct collision *c)
+{
+    if (collision_result(c, "bad_points") > 0)
+        report_warning("%.0f points had no matrix element and count as zero",
+                       collision_result(c, "bad_points"));
 }
 
 static void summarise(const struct collision *c, FILE *stream)
@@ -206,25 +225,37 @@ static void summarise(const struct collision *c, FILE *stream)
         print_json(c);
     else
         print_text(c, stream);
-    if (result(c, "bad_points") > 0)
-        report_warning("%.0f points had no matrix element and count as zero",
-                       result(c, "bad_points"));
-    if (result(c, "stopped") == 0) return;
+    warn_of_bad_points(c);
+    if (collision_result(c, "stopped") == 0) return;
     if (c->n_events == 0)
         report_warning("interrupted; this is the estimate so far");
-    else if (result(c, "events") == 0)
+    else if (collision_result(c, "events") == 0)
         report_warning("interrupted before the first event");
     else
-        report_warning("interrupted; the file holds the %.0f events so far", result(c, "events"));
+        report_warning("interrupted; the file holds the %.0f events so far",
+                       collision_result(c, "events"));
+}
+
+/* An integration may have taken hours before the events failed. */
+static void report_estimate(const struct collision *c)
+{
+    const double value = collision_result(c, "cross_section_pb");
+    if (isnan(value) || value == 0) return;
+    report_warning("the cross section so far is %.8g +- %.3g pb", value,
+                   collision_result(c, "error_pb"));
+    warn_of_bad_points(c);
 }
 
 enum exit_status collision_end(struct collision *collision, bool ok, FILE *stream)
 {
     if (ok && collision->ranks.rank == 0) summarise(collision, stream);
-    const enum exit_status status = !ok                                   ? STATUS_FAILED
-                                    : result(collision, "stopped") != 0   ? STATUS_INTERRUPTED
-                                    : result(collision, "bad_points") > 0 ? STATUS_BAD_EVENTS
-                                                                          : STATUS_OK;
+    if (!ok && collision->ranks.rank == 0) report_estimate(collision);
+    const enum exit_status status =
+        collision->has_bad_flag                         ? STATUS_USAGE
+        : !ok                                           ? STATUS_FAILED
+        : collision_result(collision, "stopped") != 0   ? STATUS_INTERRUPTED
+        : collision_result(collision, "bad_points") > 0 ? STATUS_BAD_EVENTS
+                                                        : STATUS_OK;
     bgme_generator_destroy(collision->generator);
     /* A launcher may end all ranks as soon as one has left. */
     const bool printed = flush_stdout();

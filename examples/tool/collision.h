@@ -37,6 +37,7 @@ struct collision {
     bgme_generator *generator;
     uint64_t n_events; /* 0 for integration alone. */
     double start_time, last_shown;
+    bool has_bad_flag;
 };
 
 /* Reports its own failure, and succeeds on all ranks or on none. End it in either case. */
@@ -46,7 +47,10 @@ bool collision_start(struct collision *collision, const struct arguments *argume
 /* Reports a failure of the generator, on rank 0. */
 bool collision_check(const struct collision *collision, bgme_status status);
 
-/* Prints the summary of a run that is `ok`, and frees everything. */
+/* NaN if there is no value. */
+double collision_result(const struct collision *collision, const char *name);
+
+/* Prints the summary of a run that is `ok`, or else any estimate so far, and frees everything. */
 enum exit_status collision_end(struct collision *collision, bool ok, FILE *stream);
 
 #endif

@@ -44,7 +44,7 @@ static bool write_events(const struct collision *c, const char *path)
     }
     if (!writes) return ok;
     /* A run that was stopped before its first event leaves an existing file alone. */
-    const bool has_events = bgme_generator_result(c->generator, "events") > 0;
+    const bool has_events = collision_result(c, "events") > 0;
     return output_close(&destination.output, ok && has_events) || (ok && !has_events);
 }
 
@@ -52,7 +52,7 @@ static enum exit_status run(const struct arguments *arguments)
 {
     const char *path = flag_text(arguments, "output");
     if (!path) usage_error(arguments, "name the file with --output, or - for standard output");
-    const bool streams = strcmp(path, "-") == 0;
+    const bool streams = output_is_stdout(path);
     if (streams && flag_text(arguments, "json"))
         usage_error(arguments, "--json and the events cannot both go to standard output");
     const uint64_t n_events = flag_integer(arguments, "events", 1, 1ULL << 53, 10000);

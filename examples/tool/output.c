@@ -82,8 +82,27 @@ static bool open_temporary(struct output *output, const char *path, mode_t mode)
     return temporary_exists;
 }
 
+/* Whether `path` names the file or pipe behind a descriptor. Devices can be opened twice. */
+static bool leads_to(const char *path, int descriptor)
+{
+    struct stat named, held;
+    return stat(path, &named) == 0 && fstat(descriptor, &held) == 0 && !S_ISCHR(named.st_mode) &&
+           named.st_dev == held.st_dev && named.st_ino == held.st_ino;
+}
+
+bool output_is_stdout(const char *path)
+{
+    return !path || strcmp(path, "-") == 0 || leads_to(path, STDOUT_FILENO);
+}
+
 static bool open_file(struct output *output, const char *path)
 {
+    /* To replace the file behind /dev/stdout would lose what ">>" is meant to keep. */
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (!leads_to(path, stream)) continue;
+        output->descriptor = dup(stream);
+        return output->descriptor >= 0;
+    }
     struct stat existing;
     if (stat(path, &existing) != 0)
         return *path && errno == ENOENT && open_temporary(output, path, mode_of_new_files());

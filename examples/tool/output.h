@@ -11,6 +11,9 @@ struct output {
     int descriptor;
 };
 
+/* Whether output_open() would write to standard output, under whatever name. */
+bool output_is_stdout(const char *path);
+
 /* These report their own failures. */
 
 /* NULL and "-" mean standard output. A name that ends in ".gz" is gzipped.

@@ -2,7 +2,11 @@
  * SPDX-License-Identifier: MIT
  *
  * The library never prints, exits or handles signals. A call that fails returns a status and
- * leaves a message for bgme_generator_last_error(). One thread at a time may use a generator. */
+ * leaves a message for bgme_generator_last_error(). One thread at a time may use a generator.
+ *
+ * Callbacks run on the calling thread, in the default floating-point environment and not the
+ * caller's. They must return, without longjmp() or an exception, and may call only
+ * bgme_generator_result() on the generator. */
 #ifndef BGME_GENERATOR_H
 #define BGME_GENERATOR_H
 
@@ -15,7 +19,7 @@ extern "C" {
 /** A collision with its cuts, subprocesses and integration grids. */
 typedef struct bgme_generator bgme_generator;
 
-/** Called after each block of points; it may call bgme_generator_result().
+/** Called after each block of points.
  *  @return Non-zero to end the run early, with BGME_OK and the result "stopped". */
 typedef int bgme_generator_monitor(void *context, const bgme_generator *generator);
 
@@ -46,12 +50,20 @@ BGME_API bgme_status bgme_generator_set_monitor(bgme_generator *generator,
 
 /** Share later runs among ranks that each hold an equal generator and make the same calls. Results
  *  and events do not depend on the number of ranks. Only rank 0 writes, so only there does the
- *  status of a call say whether the file is complete. */
+ *  status of a call say whether the file is complete.
+ *
+ *  Process, settings and options must be spelt alike, but for backend, device, colour_sum, threads,
+ *  isa, compile, max_memory and the path of param_card. If they or the numbers of events differ, a
+ *  run fails on every rank with BGME_ERR_ARGUMENT. */
 BGME_API bgme_status bgme_generator_set_ranks(bgme_generator *generator, int rank, int n_ranks,
                                               bgme_generator_gather *gather, void *context);
 
 /** Adapt the grids, then measure the cross section to the setting `rel_error`. A call after one
- *  that was stopped goes on from there. */
+ *  that was stopped goes on from there.
+ *
+ *  A point whose matrix element is no number counts as zero, here and in the calls that write
+ *  events. So even after BGME_OK, the cross section may be too low unless the result "bad_points"
+ *  is 0. */
 BGME_API bgme_status bgme_generator_integrate(bgme_generator *generator);
 
 /** Integrate as far as is still needed, then pass a whole LHE 3 file of new events to `sink`. If
@@ -65,8 +77,10 @@ BGME_API bgme_status bgme_generator_write_lheh5(bgme_generator *generator, uint6
                                                 const char *path);
 
 /** A figure of the run so far, such as "cross_section_pb" or "error_pb". The manual lists them.
- *  @return NaN if there is no such name, or no value yet. */
-BGME_API double bgme_generator_result(const bgme_generator *generator, const char *name);
+ *  @param[out] value NaN if there is none yet, and on failure.
+ *  @return BGME_ERR_ARGUMENT for an unknown name, with a message that lists the names. */
+BGME_API bgme_status bgme_generator_result(const bgme_generator *generator, const char *name,
+                                           double *value);
 
 /** Draw point number `id` of a seeded sequence of RAMBO points, at rest as a whole.
  *  @param[in]  masses  [n], for n from 2 to BGME_MAX_LEGS; they add up to less than `sqrt_s`.

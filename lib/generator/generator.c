@@ -125,7 +125,7 @@ bgme_status bgme_generator_write_lheh5(bgme_generator *generator, uint64_t n_eve
 #endif
 }
 
-static double result(const bgme_generator *g, const char *name)
+static bgme_status find_result(const bgme_generator *g, const char *name, double *value)
 {
     const bgme_integrand *f = &g->integrand;
     size_t n_subprocesses = 0;
@@ -154,18 +154,24 @@ static double result(const bgme_generator *g, const char *name)
         {"overweight_share", 1 - (double)g->n_events / g->sum_of_sizes},
         {"largest_weight", g->largest_size},
     };
-    for (size_t i = 0; i < sizeof results / sizeof *results; i++)
-        if (strcmp(name, results[i].name) == 0) return results[i].value;
-    return NAN;
+    const size_t count = sizeof results / sizeof *results;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(name, results[i].name) != 0) continue;
+        *value = results[i].value;
+        return BGME_OK;
+    }
+    bgme_error_set("unknown result '%.80s'; the results are", name);
+    for (size_t i = 0; i < count; i++) bgme_error_append(" %s", results[i].name);
+    return BGME_ERR_ARGUMENT;
 }
 
-double bgme_generator_result(const bgme_generator *generator, const char *name)
+bgme_status bgme_generator_result(const bgme_generator *generator, const char *name, double *value)
 {
-    if (!generator || !name) return NAN;
+    if (!value) return missing("pointer for the value");
+    *value = NAN;
+    if (!generator || !name) return missing(generator ? "name" : "generator");
     const bgme_fpenv host = bgme_fpenv_enter();
-    const volatile double value = result(generator, name); /* Computed before leaving. */
-    bgme_fpenv_leave(host);
-    return value;
+    return leave(host, find_result(generator, name, value));
 }
 
 bgme_status bgme_generator_rambo(uint64_t seed, uint64_t id, double sqrt_s, int n,

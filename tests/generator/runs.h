@@ -37,17 +37,23 @@ static inline bgme_generator *generator(const char *process, const char *setting
     return g;
 }
 
+static inline double figure(const bgme_generator *g, const char *name)
+{
+    double value = 0;
+    assert_ran(bgme_generator_result(g, name, &value));
+    return value;
+}
+
 static inline measured result_of(const bgme_generator *g)
 {
-    return (measured){bgme_generator_result(g, "cross_section_pb"),
-                      bgme_generator_result(g, "error_pb")};
+    return (measured){figure(g, "cross_section_pb"), figure(g, "error_pb")};
 }
 
 static inline measured cross_section(const char *process, const char *settings, const char *options)
 {
     bgme_generator *g = generator(process, settings, options);
     assert_ran(bgme_generator_integrate(g));
-    assert_true(bgme_generator_result(g, "bad_points") == 0);
+    assert_true(figure(g, "bad_points") == 0);
     const measured result = result_of(g);
     bgme_generator_destroy(g);
     return result;

@@ -14,7 +14,7 @@ TEST(test_a_gpu_draws_the_points_that_the_cpu_does)
     double_reset();
     bgme_generator *g = generator(process, settings, "backend=cuda device=1");
     assert_ran(bgme_generator_integrate(g));
-    assert_true(double_counts.points == bgme_generator_result(g, "points"));
+    assert_true(double_counts.points == figure(g, "points"));
     assert_true(double_counts.events[0] == 0 && double_counts.events[1] > 0);
     assert_close("pb", result_of(g).value, cross_section(process, settings, NULL).value, 1e-9);
     assert_ran(bgme_generator_write_lhe(g, 10, discard, NULL));

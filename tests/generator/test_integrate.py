@@ -44,6 +44,17 @@ class Integrate(GeneratorTest):
         self.assertEqual((both["subprocesses"], both["plans"]), (2, 1))
         self.assert_close([both["cross_section_pb"]], [2 * one["cross_section_pb"]])
 
+    def test_a_narrow_tau(self):
+        """Pair production times the branching ratio, from G_F^2 m^5 / (192 pi^3)."""
+        flags = ["--sqrt-s", 10, "--options", "WTau=1e-7 external_widths=keep"]
+        pairs = self.integrate("e+ e- > ta+ ta-", "--sqrt-s", 10)
+        got = self.integrate("e+ e- > ta+ vt mu- vm~", *flags)
+        ratio = 1.16639e-5**2 * 1.777**5 / (192 * math.pi**3) / 1e-7
+        error = math.hypot(got["error_pb"], pairs["error_pb"] * ratio)
+        self.assert_agrees(
+            (got["cross_section_pb"], error), pairs["cross_section_pb"] * ratio
+        )
+
     def test_errors_name_the_flag(self):
         for process, flags, status, words in [
             ("g g > g g", [], USAGE, "--sqrt-s"),
@@ -59,8 +70,11 @@ class Integrate(GeneratorTest):
             ("p p > t t~", CUTS, FAILED, "set --pdf"),
             ("p p > t t~", [*CUTS, "--pdf", "missing"], FAILED, "LHAPDF"),
             ("g g > g g", [*CUTS, "--mll", 66], USAGE, "LO,HI"),
-            ("g g > g g", [*CUTS, "--rel-error", "1%"], FAILED, "--rel-error"),
-            ("g g > g g", [*CUTS, "--seed", "1 pt_min=0"], FAILED, "seed"),
+            ("g g > g g", [*CUTS, "--rel-error", "1%"], USAGE, "--rel-error"),
+            ("g g > g g", [*CUTS, "--seed", "1 pt_min=0"], USAGE, "seed"),
+            ("g g > g g", ["--sqrt-s", "abc"], USAGE, "--sqrt-s cannot be 'abc'"),
+            ("g g > g g", [*CUTS, "--mll", "66,x"], USAGE, "the HI of --mll"),
+            ("g g > g g", [*CUTS, "--options", "MT=x"], FAILED, "MT"),
         ]:
             with self.subTest(words):
                 run = self.bgme("integrate", process, *flags, status=status)

@@ -39,6 +39,8 @@ TEST(test_refusals_say_what_to_set)
          "set lepton_dr_min"},
         {"g g > t b~ w-", CUTS, NULL, BGME_ERR_OPTION, "external_widths=keep"},
         {"d d~ > ve ve~ g", CUTS, "WZ=0", BGME_ERR_OPTION, "set the option WZ"},
+        {"e+ e- > ta+ vt mu- vm~", CUTS, NULL, BGME_ERR_OPTION, "WTau and external_widths=keep"},
+        {"u u~ > mu+ vm e- ve~", CUTS, "MM=0.1", BGME_ERR_OPTION, "lower MM"},
         {"g g > t t~", "sqrt_s=346", NULL, BGME_ERR_OPTION, "threshold of 346 GeV"},
         {"g g > g g g", CUTS "pt_min=400", NULL, BGME_ERR_OPTION, "threshold of 1200 GeV"},
         {"p p > t t~", CUTS, NULL, BGME_ERR_OPTION, "set pdf"},
@@ -79,6 +81,39 @@ TEST(test_finite_processes_need_no_cuts)
         assert_true(cross_section(finite[i], "sqrt_s=500", NULL).value > 0);
 }
 
+TEST(test_a_pole_that_the_cuts_remove_needs_no_width)
+{
+    bgme_generator_destroy(generator("e+ e- > ta+ vt d u~", CUTS, NULL));
+}
+
+TEST(test_a_process_that_fits_only_with_sampled_helicities)
+{
+    bgme_generator *g = NULL;
+    assert_refused(bgme_generator_create("e+ e- > 7z", CUTS, "max_memory=4M", &g), BGME_ERR_LIMIT,
+                   "max_memory");
+    bgme_generator_destroy(generator("e+ e- > 7z", CUTS, "max_memory=4M helicity=sampled"));
+}
+
+/* The beams are refused once the first candidate has been probed. */
+TEST(test_probes_need_no_compiler)
+{
+    bgme_generator *g = NULL;
+    setenv("CC", "false", 1);
+    assert_refused(bgme_generator_create("e+ e- > j j", CUTS "pdf=toy", "compile=on", &g),
+                   BGME_ERR_PROCESS, "gluons or massless quarks");
+}
+
+TEST(test_an_unknown_result_differs_from_one_without_a_value)
+{
+    bgme_generator *g = generator("g g > g g", CUTS, NULL);
+    assert_true(isnan(figure(g, "cross_section_pb")));
+    double value = 0;
+    assert_refused(bgme_generator_result(g, "mint", &value), BGME_ERR_ARGUMENT,
+                   "'mint'; the results are cross_section_pb error_pb");
+    assert_true(isnan(value));
+    bgme_generator_destroy(g);
+}
+
 TEST(test_cuts_that_nothing_passes)
 {
     bgme_generator *g = generator("g g > g g", "sqrt_s=1000 pt_min=20 dr_min=50", NULL);
@@ -96,8 +131,10 @@ TEST(test_null_arguments)
     assert_int_equal(bgme_generator_set_ranks(g, 1, 1, NULL, NULL), BGME_ERR_ARGUMENT);
     assert_int_equal(bgme_generator_write_lhe(g, 1, NULL, NULL), BGME_ERR_ARGUMENT);
     assert_int_equal(bgme_generator_write_lheh5(g, 1, NULL), BGME_ERR_ARGUMENT);
-    assert_true(isnan(result_of(g).value) && isnan(result_of(NULL).value));
-    assert_true(isnan(bgme_generator_result(g, "mint")) && isnan(bgme_generator_result(g, NULL)));
+    double value;
+    assert_int_equal(bgme_generator_result(NULL, "points", &value), BGME_ERR_ARGUMENT);
+    assert_int_equal(bgme_generator_result(g, NULL, &value), BGME_ERR_ARGUMENT);
+    assert_int_equal(bgme_generator_result(g, "points", NULL), BGME_ERR_ARGUMENT);
     bgme_generator_destroy(g);
     bgme_generator_destroy(NULL);
 }
@@ -116,7 +153,7 @@ TEST(test_a_stopped_run_goes_on_to_the_same_result)
     do {
         assert_ran(bgme_generator_integrate(g));
         n_calls++;
-    } while (bgme_generator_result(g, "stopped") != 0);
+    } while (figure(g, "stopped") != 0);
     assert_true(n_calls > 5);
     assert_true(result_of(g).value == cross_section("g g > t t~ g", CUTS, NULL).value);
     bgme_generator_destroy(g);
@@ -142,6 +179,7 @@ typedef struct rank {
     int count;
     const void *offered;
     bgme_generator *generator;
+    uint64_t n_events;
     file file;
     bgme_status status;
     measured result;
@@ -160,28 +198,41 @@ static int gather(void *context, const void *mine, size_t size, void *all)
 static void *run_rank(void *context)
 {
     rank *r = context;
-    r->status = bgme_generator_write_lhe(r->generator, 3000, append, &r->file);
-    r->result = result_of(r->generator);
+    r->status = bgme_generator_write_lhe(r->generator, r->n_events, append, &r->file);
     return NULL;
 }
 
-/* With sampled helicities, whose draws must not depend on the rank either. */
-static void run_ranks(rank *ranks, int count, size_t capacity)
+/* Also destroys the generators. */
+static void run_together(rank *ranks, int count)
 {
     pthread_t threads[MAX_RANKS];
     pthread_barrier_t barrier;
     pthread_barrier_init(&barrier, NULL, count);
     for (int i = 0; i < count; i++) {
-        bgme_generator *g =
-            generator("p p > t t~ j", CUTS "pdf=toy block=1000", "helicity=sampled");
-        ranks[i] = (rank){ranks, &barrier, count, .generator = g, .file.capacity = capacity};
-        assert_ran(bgme_generator_set_ranks(g, i, count, gather, &ranks[i]));
+        ranks[i].all = ranks;
+        ranks[i].barrier = &barrier;
+        ranks[i].count = count;
+        assert_ran(bgme_generator_set_ranks(ranks[i].generator, i, count, gather, &ranks[i]));
     }
     for (int i = 0; i < count; i++)
         assert_int_equal(pthread_create(&threads[i], NULL, run_rank, &ranks[i]), 0);
     for (int i = 0; i < count; i++) pthread_join(threads[i], NULL);
-    for (int i = 0; i < count; i++) bgme_generator_destroy(ranks[i].generator);
+    for (int i = 0; i < count; i++) {
+        ranks[i].result = result_of(ranks[i].generator);
+        bgme_generator_destroy(ranks[i].generator);
+    }
     pthread_barrier_destroy(&barrier);
+}
+
+/* With sampled helicities, whose draws must not depend on the rank either. */
+static void run_ranks(rank *ranks, int count, size_t capacity)
+{
+    for (int i = 0; i < count; i++) {
+        bgme_generator *g =
+            generator("p p > t t~ j", CUTS "pdf=toy block=1000", "helicity=sampled");
+        ranks[i] = (rank){.generator = g, .n_events = 3000, .file.capacity = capacity};
+    }
+    run_together(ranks, count);
 }
 
 TEST(test_three_ranks_write_the_file_of_one)
@@ -208,17 +259,49 @@ TEST(test_a_failing_sink_ends_every_rank)
     free(ranks[0].file.text);
 }
 
+TEST(test_unequal_ranks_all_fail)
+{
+    static const struct {
+        const char *process, *settings, *options;
+        uint64_t n_events;
+        bgme_status status;
+    } second[] = {
+        {"g g > t t~", CUTS, "threads=2 isa=baseline", 10, BGME_OK},
+        {"g g > t t~", CUTS "seed=2", "", 10, BGME_ERR_ARGUMENT},
+        {"g g > t t~", CUTS, "MT=170", 10, BGME_ERR_ARGUMENT},
+        {"g g > t t~", CUTS, "colour=lc", 10, BGME_ERR_ARGUMENT},
+        {"g g > t t~", CUTS, "", 100000, BGME_ERR_ARGUMENT},
+        {"g g > t t~ g", CUTS, "", 10, BGME_ERR_ARGUMENT},
+    };
+    for (size_t i = 0; i < COUNT(second); i++) {
+        rank ranks[] = {
+            {.generator = generator("g g > t t~", CUTS, NULL), .n_events = 10},
+            {.generator = generator(second[i].process, second[i].settings, second[i].options),
+             .n_events = second[i].n_events},
+        };
+        run_together(ranks, 2);
+        assert_int_equal(ranks[0].status, second[i].status);
+        assert_int_equal(ranks[1].status, second[i].status);
+        free(ranks[0].file.text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_refusals_say_what_to_set),
         cmocka_unit_test(test_finite_processes_need_no_cuts),
+        cmocka_unit_test(test_a_pole_that_the_cuts_remove_needs_no_width),
+        cmocka_unit_test(test_a_process_that_fits_only_with_sampled_helicities),
+        cmocka_unit_test(test_probes_need_no_compiler),
+        cmocka_unit_test(test_an_unknown_result_differs_from_one_without_a_value),
         cmocka_unit_test(test_cuts_that_nothing_passes),
         cmocka_unit_test(test_null_arguments),
         cmocka_unit_test(test_a_stopped_run_goes_on_to_the_same_result),
         cmocka_unit_test(test_a_second_file_has_new_events),
         cmocka_unit_test(test_three_ranks_write_the_file_of_one),
         cmocka_unit_test(test_a_failing_sink_ends_every_rank),
+        cmocka_unit_test(test_unequal_ranks_all_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include "lib/generator/files/files.h"
 #include "lib/generator/files/record.h"
 #include "lib/generator/process/core.h"
+#include "lib/model/particles.h"
 
 #include <locale.h>
 #include <math.h>
@@ -59,22 +60,6 @@ static void print_element(lhe_writer *w, const char *name, const char *text)
     print(w, "</%s>\n", name);
 }
 
-/* An entry without a parameter opens a block. */
-static const struct card_entry {
-    const char *start, *parameter;
-} card[] = {
-    /* clang-format off */
-    {"Block SMINPUTS", NULL}, {" 1", "aEWM1"}, {" 2", "Gf"}, {" 3", "aS"},
-    {"Block MASS", NULL}, {" 1", "MD"}, {" 2", "MU"}, {" 3", "MS"}, {" 4", "MC"}, {" 5", "MB"},
-    {" 6", "MT"}, {" 11", "Me"}, {" 13", "MM"}, {" 15", "MTA"}, {" 23", "MZ"}, {" 24", "MW"},
-    {" 25", "MH"},
-    {"Block YUKAWA", NULL}, {" 1", "ymdo"}, {" 2", "ymup"}, {" 3", "yms"}, {" 4", "ymc"},
-    {" 5", "ymb"}, {" 6", "ymt"}, {" 11", "yme"}, {" 13", "ymm"}, {" 15", "ymtau"},
-    {"Block WOLFENSTEIN", NULL}, {" 1", "lamWS"}, {" 2", "AWS"}, {" 3", "rhoWS"}, {" 4", "etaWS"},
-    {"DECAY 6", "WT"}, {"DECAY 23", "WZ"}, {"DECAY 24", "WW"}, {"DECAY 25", "WH"},
-    /* clang-format on */
-};
-
 /* The fewest digits that give the value back. */
 static int digits_of(double value)
 {
@@ -83,18 +68,30 @@ static int digits_of(double value)
     return strtod(text, NULL) == value ? 15 : 17;
 }
 
+static void print_entry(lhe_writer *w, const bgme_process *handle, const char *start, int code,
+                        bgme_parameter parameter)
+{
+    if (parameter == BGME_ZERO) return;
+    const char *name = bgme_parameter_name(parameter);
+    const double value = bgme_core_parameter(handle, name);
+    print(w, "%s %d %.*g # %s\n", start, code, digits_of(value), value, name);
+}
+
 static void print_card(lhe_writer *w, const bgme_process *handle)
 {
     if (isnan(bgme_core_parameter(handle, "MZ"))) return;
-    print(w, "<slha>\n");
-    for (const struct card_entry *e = card; e < card + sizeof card / sizeof *card; e++) {
-        if (!e->parameter) {
-            print(w, "%s\n", e->start);
-            continue;
-        }
-        const double value = bgme_core_parameter(handle, e->parameter);
-        print(w, "%s %.*g # %s\n", e->start, digits_of(value), value, e->parameter);
-    }
+    static const bgme_parameter inputs[] = {BGME_AEWM1, BGME_GF, BGME_AS};
+    const bgme_particles all = bgme_particles_of(BGME_MODEL_SM);
+    const bgme_particle *p, *const end = all.items + all.count;
+    print(w, "<slha>\nBlock SMINPUTS\n");
+    for (int i = 0; i < 3; i++) print_entry(w, handle, "", i + 1, inputs[i]);
+    print(w, "Block MASS\n");
+    for (p = all.items; p < end; p++) print_entry(w, handle, "", p->pdg, p->mass);
+    print(w, "Block YUKAWA\n");
+    for (p = all.items; p < end; p++) print_entry(w, handle, "", p->pdg, p->yukawa);
+    print(w, "Block WOLFENSTEIN\n");
+    for (int i = 0; i < 4; i++) print_entry(w, handle, "", i + 1, BGME_LAMWS + i);
+    for (p = all.items; p < end; p++) print_entry(w, handle, "DECAY", p->pdg, p->width);
     print(w, "</slha>\n");
 }
 

@@ -44,13 +44,8 @@ static void apply_cuts_of_pair(const builder *b, bgme_node *node)
     const bgme_outline *o = outline_of(b);
     const bgme_cuts *cuts = &b->space->cuts;
     const int first = node->child[0], second = node->child[1];
-    /* Two massless legs have m^2 >= 4 pT1 pT2 sin^2(dR / 2), and masses only add to it. */
-    const double dr = fmin(dr_min_of(cuts, o, first, second), M_PI);
-    const double pt2 = cuts->pt_min[o->kind[first]] * cuts->pt_min[o->kind[second]];
-    node->min_mass = fmax(node->min_mass, 2 * sqrt(pt2) * sin(dr / 2));
-    if (!is_lepton_pair(o, first, second)) return;
-    node->min_mass = fmax(node->min_mass, cuts->mll_min);
-    node->max_mass = cuts->mll_max;
+    node->min_mass = fmax(node->min_mass, bgme_least_pair_mass(cuts, o, first, second));
+    if (is_lepton_pair(o, first, second)) node->max_mass = cuts->mll_max;
 }
 
 static int join(builder *b, int first, int second)

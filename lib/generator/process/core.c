@@ -22,7 +22,8 @@ bgme_status bgme_core_create(const char *process, const char *options, const cha
 bgme_status bgme_core_probe(const char *process, const char *options, bgme_process **out)
 {
     return bgme_core_create(process, options,
-                            "backend=cpu threads=1 helicity=summed precision=double", out);
+                            "backend=cpu threads=1 helicity=summed precision=double compile=off",
+                            out);
 }
 
 double bgme_core_parameter(const bgme_process *process, const char *name)

@@ -135,7 +135,7 @@ static bgme_status visit_choice(const pattern *p)
     }
     stpcpy(end, p->orders);
     const bool mirrored = p->slots[0].group && p->slots[1].group && pdg[0] != pdg[1];
-    return p->expansion->visit(p->expansion->context, text, mirrored);
+    return p->expansion->visit(p->expansion->context, text, mirrored, false);
 }
 
 /* The slots of one group on one side choose in rising order, so each set comes up once. */
@@ -169,7 +169,7 @@ bgme_status bgme_expand(const bgme_expansion *expansion)
         has_groups |= g != NULL;
         has_partons |= g == &p.partons;
     }
-    if (!has_groups) return expansion->visit(expansion->context, expansion->process, false);
+    if (!has_groups) return expansion->visit(expansion->context, expansion->process, false, true);
     if (p.n_incoming != 2 || p.n_slots == 2)
         return BGME_FAIL(BGME_ERR_PROCESS,
                          "write two beams, '>' and the outgoing particles, as in 'p p > t t~ j'");

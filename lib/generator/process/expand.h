@@ -5,8 +5,10 @@
 #include <bgme/bgme.h>
 #include <stdbool.h>
 
-/* `mirrored` says that the process also stands for the one with its beams exchanged. */
-typedef bgme_status bgme_visit_process(void *context, const char *process, bool mirrored);
+/* `mirrored` says that the process also stands for the one with its beams exchanged, and
+ * `alone` that there are no groups, so that this is the only visit. */
+typedef bgme_status bgme_visit_process(void *context, const char *process, bool mirrored,
+                                       bool alone);
 
 typedef struct bgme_expansion {
     const char *process;

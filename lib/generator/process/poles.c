@@ -4,38 +4,40 @@
 
 #include "lib/generator/phase_space/cuts.h"
 #include "lib/generator/process/core.h"
+#include "lib/model/particles.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { GLUON = 21, PHOTON = 22, Z = 23, W = 24, HIGGS = 25 };
+enum { GLUON = BGME_PDG_GLUON, PHOTON = BGME_PDG_PHOTON };
 
 typedef struct survey {
     const bgme_subprocess *subprocess;
     const bgme_outline *outline;
     const bgme_settings *settings;
     const char *options;
+    bgme_model_id model; /* The Standard Model also stands for QED, which is part of it. */
     int n_legs;
     uint32_t outgoing;
     bgme_status status; /* The first failure sticks. */
 } survey;
 
-static int antiparticle(int pdg)
+static int antiparticle(const survey *s, int pdg)
 {
-    return abs(pdg) > 16 && abs(pdg) != W ? pdg : -pdg;
+    const bgme_particle *particle = bgme_particle_by_pdg(s->model, pdg);
+    return particle && particle->anti_name ? -pdg : pdg;
 }
 
 /* In thirds. */
-static int charge_of(int pdg)
+static int charge_of(const survey *s, int pdg)
 {
-    const int code = abs(pdg), sign = pdg > 0 ? 1 : -1;
-    if (code <= 6) return sign * (code % 2 ? -1 : 2);
-    return code <= 16 ? sign * (code % 2 ? -3 : 0) : code == W ? sign * 3 : 0;
+    const bgme_particle *particle = bgme_particle_by_pdg(s->model, pdg);
+    return !particle ? 0 : pdg > 0 ? particle->charge : -particle->charge;
 }
 
 static int outgoing_pdg(const survey *s, int leg)
 {
-    return leg < 2 ? antiparticle(s->outline->pdg[leg]) : s->outline->pdg[leg];
+    return leg < 2 ? antiparticle(s, s->outline->pdg[leg]) : s->outline->pdg[leg];
 }
 
 /* Whether pdg > legs has a diagram with this power of g_s. */
@@ -58,8 +60,8 @@ static bool has_propagator(survey *s, int pdg, uint32_t legs)
 {
     int charge = 0;
     for (int leg = 0; leg < s->n_legs; leg++)
-        if (legs >> leg & 1) charge += charge_of(outgoing_pdg(s, leg));
-    if (charge != charge_of(pdg)) return false;
+        if (legs >> leg & 1) charge += charge_of(s, outgoing_pdg(s, leg));
+    if (charge != charge_of(s, pdg)) return false;
 
     const uint32_t rest = ((1U << s->n_legs) - 1) & ~legs;
     const int lowest = s->subprocess->lowest_alpha_s_power;
@@ -71,7 +73,7 @@ static bool has_propagator(survey *s, int pdg, uint32_t legs)
     for (int inside = most_inside; inside >= 0 && inside + most_outside >= lowest; inside--) {
         if (inside > highest || !can_decay(s, pdg, legs, inside)) continue;
         for (int outside = most_outside; outside >= 0 && inside + outside >= lowest; outside--)
-            if (inside + outside <= highest && can_decay(s, antiparticle(pdg), rest, outside))
+            if (inside + outside <= highest && can_decay(s, antiparticle(s, pdg), rest, outside))
                 return true;
     }
     return false;
@@ -152,12 +154,6 @@ static bgme_status check_cuts(survey *s)
     return BGME_OK;
 }
 
-static const struct resonance {
-    int pdg;
-    const char *mass, *width;
-} resonances[] = {{Z, "MZ", "WZ"},  {HIGGS, "MH", "WH"}, {W, "MW", "WW"},
-                  {-W, "MW", "WW"}, {6, "MT", "WT"},     {-6, "MT", "WT"}};
-
 static bool is_external(const survey *s, int pdg)
 {
     for (int leg = 0; leg < s->n_legs; leg++)
@@ -172,25 +168,71 @@ static double mass_of(const survey *s, uint32_t legs)
     return sum;
 }
 
-static bgme_status add_pole(survey *s, const struct resonance *r, bgme_node *cluster)
+double bgme_least_pair_mass(const bgme_cuts *cuts, const bgme_outline *o, int a, int b)
 {
-    const bgme_process *handle = s->subprocess->handle;
-    const double mass = bgme_core_parameter(handle, r->mass);
-    if (!(mass > mass_of(s, cluster->legs)) || !has_propagator(s, r->pdg, cluster->legs))
-        return BGME_OK;
-    const bool dropped = is_external(s, r->pdg) &&
+    /* Two massless legs have m^2 >= 4 pT1 pT2 sin^2(dR / 2), and masses only add to it. */
+    const double dr = fmin(dr_min_of(cuts, o, a, b), M_PI);
+    const double pt2 = cuts->pt_min[o->kind[a]] * cuts->pt_min[o->kind[b]];
+    return fmax(2 * sqrt(pt2) * sin(dr / 2), is_lepton_pair(o, a, b) ? cuts->mll_min : 0);
+}
+
+/* Whether the energy and the cuts may let these legs have this mass. */
+static bool can_reach(const survey *s, uint32_t legs, double mass)
+{
+    for (int b = 3; b < s->n_legs; b++)
+        for (int a = 2; a < b; a++)
+            if (legs >> a & legs >> b & 1 &&
+                bgme_least_pair_mass(&s->settings->cuts, s->outline, a, b) > mass)
+                return false;
+    return mass + mass_of(s, s->outgoing & ~legs) <= s->settings->sqrt_s;
+}
+
+static double value_of(const survey *s, bgme_parameter parameter)
+{
+    if (parameter == BGME_ZERO) return 0;
+    return bgme_core_parameter(s->subprocess->handle, bgme_parameter_name(parameter));
+}
+
+static bgme_status refuse_pole(const survey *s, const bgme_particle *particle, int pdg,
+                               bool dropped)
+{
+    bgme_error_set("%s diverges, because particle %d can be on shell without a width; ",
+                   bgme_process_name(s->subprocess->handle), pdg);
+    const char *width = bgme_parameter_name(particle->width);
+    if (particle->width == BGME_ZERO)
+        bgme_error_append("the model has none for it, so cut it away or lower %s",
+                          bgme_parameter_name(particle->mass));
+    else if (dropped && value_of(s, particle->width) == 0)
+        bgme_error_append("set the options %s and external_widths=keep", width);
+    else
+        bgme_error_append("set the option %s", dropped ? "external_widths=keep" : width);
+    return BGME_ERR_OPTION;
+}
+
+/* `pdg` is that of the particle or its antiparticle. */
+static bgme_status add_pole(survey *s, const bgme_particle *particle, int pdg, bgme_node *cluster)
+{
+    const double mass = value_of(s, particle->mass);
+    if (!(mass > mass_of(s, cluster->legs))) return BGME_OK;
+    const bool dropped = is_external(s, pdg) &&
                          !bgme_span_is(bgme_option_value(s->options, "external_widths"), "keep");
-    const double width = dropped ? 0 : bgme_core_parameter(handle, r->width);
-    if (width > 0) {
-        cluster->poles[cluster->n_poles++] = (bgme_pole){r->pdg, mass, width};
-        return BGME_OK;
+    const double width = dropped ? 0 : value_of(s, particle->width);
+    const bool matters = width > 0 || can_reach(s, cluster->legs, mass);
+    if (!matters || !has_propagator(s, pdg, cluster->legs)) return BGME_OK;
+    if (width == 0) return refuse_pole(s, particle, pdg, dropped);
+    cluster->poles[cluster->n_poles++] = (bgme_pole){pdg, mass, width};
+    return BGME_OK;
+}
+
+static bgme_status add_poles(survey *s, bgme_node *cluster)
+{
+    const bgme_particles all = bgme_particles_of(s->model);
+    bgme_status status = BGME_OK;
+    for (const bgme_particle *p = all.items; p < all.items + all.count && status == BGME_OK; p++) {
+        status = add_pole(s, p, p->pdg, cluster);
+        if (status == BGME_OK && p->anti_name) status = add_pole(s, p, -p->pdg, cluster);
     }
-    if (mass + mass_of(s, s->outgoing & ~cluster->legs) > s->settings->sqrt_s) return BGME_OK;
-    return BGME_FAIL(BGME_ERR_OPTION,
-                     "%s diverges, because particle %d can be on shell without a width; "
-                     "set the option %s",
-                     bgme_process_name(handle), r->pdg,
-                     dropped ? "external_widths=keep" : r->width);
+    return status;
 }
 
 /* Leptons, or light but massive quarks, that may come from one photon or gluon. */
@@ -206,15 +248,21 @@ bgme_status bgme_poles_find(const bgme_subprocess *subprocess, const bgme_settin
                             const char *options, bgme_clusters *clusters)
 {
     const int n_legs = bgme_process_legs(subprocess->handle);
-    survey s = {subprocess, &subprocess->outline, settings, options, n_legs, (1U << n_legs) - 4, 0};
+    const bool is_abc = bgme_particle_by_pdg(BGME_MODEL_ABC, subprocess->outline.pdg[0]);
+    survey s = {.subprocess = subprocess,
+                .outline = &subprocess->outline,
+                .settings = settings,
+                .options = options,
+                .model = is_abc ? BGME_MODEL_ABC : BGME_MODEL_SM,
+                .n_legs = n_legs,
+                .outgoing = (1U << n_legs) - 4};
     bgme_status status = check_cuts(&s);
     clusters->count = 0;
     for (uint32_t legs = 4; legs <= s.outgoing && status == BGME_OK; legs += 4) {
         const bool is_whole = legs == s.outgoing;
         if (__builtin_popcount(legs) < 2 || (is_whole && !*settings->pdf)) continue;
         bgme_node cluster = {.legs = legs};
-        for (size_t i = 0; i < sizeof resonances / sizeof *resonances && status == BGME_OK; i++)
-            status = add_pole(&s, &resonances[i], &cluster);
+        status = add_poles(&s, &cluster);
         /* Clusters beyond the limit cost efficiency only. */
         if ((cluster.n_poles || (!is_whole && is_light_pair(&s, legs))) &&
             clusters->count < BGME_MAX_CLUSTERS)

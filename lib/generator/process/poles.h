@@ -13,6 +13,9 @@ typedef struct bgme_clusters {
     bgme_node items[BGME_MAX_CLUSTERS];
 } bgme_clusters;
 
+/* A lower bound that the cuts put on the mass of two outgoing legs. */
+double bgme_least_pair_mass(const bgme_cuts *cuts, const bgme_outline *o, int a, int b);
+
 /* Fails, and says what to set, if the cross section is infinite. */
 bgme_status bgme_poles_find(const bgme_subprocess *subprocess, const bgme_settings *settings,
                             const char *options, bgme_clusters *clusters);

@@ -18,6 +18,7 @@ typedef struct search {
     bgme_subprocesses *list;
     bgme_budget budget;
     size_t n_visited;
+    bool compares; /* Whether candidates are probes, to be told apart by their values. */
 } search;
 
 static bool is_parton(int pdg, double mass)
@@ -119,7 +120,7 @@ static bgme_status file_candidate(search *s, bgme_subprocess *candidate, bool mi
         if (lead < 0) return BGME_OK;
         while (lead > 0 && list->count) free_subprocess(&list->items[--list->count]);
     }
-    take_fingerprint(candidate);
+    if (s->compares) take_fingerprint(candidate);
     size_t i = 0;
     while (i < list->count && !can_share(&list->items[i], candidate)) i++;
     if (i == list->count) {
@@ -133,14 +134,25 @@ static bgme_status file_candidate(search *s, bgme_subprocess *candidate, bool mi
     return s->budget.status;
 }
 
-static bgme_status visit(void *context, const char *process, bool mirrored)
+/* With the caller's options and the run's seed. */
+static bgme_status plan(const search *s, const char *process, bgme_process **out)
+{
+    char more[32];
+    snprintf(more, sizeof more, "seed=%" PRIu64, s->settings->seed);
+    return bgme_core_create(process, s->options, more, out);
+}
+
+static bgme_status visit(void *context, const char *process, bool mirrored, bool alone)
 {
     search *s = context;
     s->n_visited++;
+    s->compares = !alone;
     bgme_subprocess candidate = {0};
     bgme_status status = bgme_core(bgme_process_exists(process, s->options));
     if (status == BGME_ERR_NO_DIAGRAM) return BGME_OK;
-    if (status == BGME_OK) status = bgme_core_probe(process, s->options, &candidate.handle);
+    if (status == BGME_OK)
+        status = alone ? plan(s, process, &candidate.handle)
+                       : bgme_core_probe(process, s->options, &candidate.handle);
     if (status != BGME_OK) return status;
     candidate.outline = outline_of(candidate.handle, &s->settings->cuts);
     bgme_process_alpha_s_powers(candidate.handle, &candidate.lowest_alpha_s_power,
@@ -151,15 +163,11 @@ static bgme_status visit(void *context, const char *process, bool mirrored)
     return status;
 }
 
-/* Trades the probe for a handle with the caller's options and the run's seed. */
-static bgme_status plan(const search *s, bgme_subprocess *sub)
+static bgme_status replace_probe(const search *s, bgme_subprocess *sub)
 {
-    char more[32];
-    snprintf(more, sizeof more, "seed=%" PRIu64, s->settings->seed);
     bgme_process *probe = sub->handle;
     sub->handle = NULL;
-    const bgme_status status =
-        bgme_core_create(bgme_process_name(probe), s->options, more, &sub->handle);
+    const bgme_status status = plan(s, bgme_process_name(probe), &sub->handle);
     bgme_process_destroy(probe);
     return status;
 }
@@ -178,7 +186,7 @@ static bgme_status check_options(const char *options)
 bgme_status bgme_subprocesses_find(const char *process, const bgme_settings *settings,
                                    const char *options, bgme_subprocesses *list)
 {
-    search s = {settings, options, bgme_has_orders(process), list, {.limit = SIZE_MAX}, 0};
+    search s = {settings, options, bgme_has_orders(process), list, {.limit = SIZE_MAX}, 0, false};
     const bgme_expansion expansion = {process, options, *settings->pdf, visit, &s};
     bgme_status status = check_options(options);
     if (status == BGME_OK) status = bgme_expand(&expansion);
@@ -186,8 +194,8 @@ bgme_status bgme_subprocesses_find(const char *process, const bgme_settings *set
         if (s.n_visited > 1) bgme_error_set("no subprocess of %s has a tree diagram", process);
         return BGME_ERR_NO_DIAGRAM;
     }
-    for (size_t i = 0; i < list->count && status == BGME_OK; i++)
-        status = plan(&s, &list->items[i]);
+    for (size_t i = 0; s.compares && i < list->count && status == BGME_OK; i++)
+        status = replace_probe(&s, &list->items[i]);
     return status;
 }
 

@@ -48,8 +48,7 @@ static bgme_status absorb_step(bgme_generator *g, uint64_t n_events, bgme_writer
 {
     bgme_status status = BGME_OK;
     for (int rank = 0; rank < g->ranks.count && g->n_events < n_events; rank++) {
-        size_t bytes;
-        const harvest *h = bgme_ranks_result(&g->ranks, rank, &bytes);
+        const harvest *h = bgme_ranks_result(&g->ranks, rank);
         g->next_block++;
         g->n_bad += (double)h->n_bad;
         for (size_t i = 0; i < h->n_events && g->n_events < n_events; i++) {

@@ -63,8 +63,7 @@ static bgme_status end_iteration(bgme_generator *g, double points_needed)
 static bgme_status absorb_step(bgme_generator *g, int n_dims, uint64_t n_events)
 {
     for (int rank = 0; rank < g->ranks.count && !is_done(g, n_events); rank++) {
-        size_t bytes;
-        const bgme_tally *block = bgme_ranks_result(&g->ranks, rank, &bytes);
+        const bgme_tally *block = bgme_ranks_result(&g->ranks, rank);
         bgme_tally_add(g->tally, block, n_dims);
         g->n_bad += block->n_bad;
         g->next_block++;
@@ -85,6 +84,7 @@ bgme_status bgme_run_integrate(bgme_generator *g, uint64_t n_events)
     bgme_integrand *f = &g->integrand;
     if (g->next_block == 0) g->iteration_points = 4000 + 400.0 * f->space.n_channels;
     g->stopped = false;
+    g->ranks.identity = bgme_run_identity(g, n_events);
     bgme_status status = bgme_ranks_reserve(&g->ranks, bgme_tally_bytes(f->space.n_dims));
     while (!g->stopped && !is_done(g, n_events)) {
         const int n_dims = g->frozen ? 0 : f->space.n_dims;

@@ -45,11 +45,12 @@ static bgme_status gather(const bgme_ranks *ranks, const void *mine, size_t byte
 
 bgme_status bgme_ranks_share(bgme_ranks *ranks, bgme_status status, size_t bytes, bool *stop)
 {
-    bgme_report report = {.bytes = bytes, .status = status, .wants_to_stop = *stop};
-    if (ranks->count == 1) {
-        ranks->reports[0] = report;
-        return status;
-    }
+    bgme_report report = {.identity = ranks->identity,
+                          .bytes = bytes,
+                          .capacity = ranks->capacity,
+                          .status = status,
+                          .wants_to_stop = *stop};
+    if (ranks->count == 1) return status;
     if (status != BGME_OK)
         snprintf(report.message, sizeof report.message, "%s", bgme_generator_last_error());
     if ((status = gather(ranks, &report, sizeof report, ranks->reports)) != BGME_OK) return status;
@@ -60,13 +61,18 @@ bgme_status bgme_ranks_share(bgme_ranks *ranks, bgme_status status, size_t bytes
         *stop |= r->wants_to_stop;
         if (r->bytes > ranks->stride) ranks->stride = r->bytes;
     }
-    if (ranks->stride > ranks->capacity)
-        return BGME_FAIL(BGME_ERR_ARGUMENT, "the ranks do not hold equal generators");
+    /* Judged from the reports alone, so that every rank comes to the same verdict. */
+    for (int rank = 0; rank < ranks->count; rank++) {
+        const bgme_report *r = &ranks->reports[rank];
+        if (r->identity != ranks->reports[0].identity || r->capacity < ranks->stride)
+            return BGME_FAIL(BGME_ERR_ARGUMENT,
+                             "the ranks differ in their process, settings, options, parameters or "
+                             "number of events");
+    }
     return ranks->stride ? gather(ranks, ranks->mine, ranks->stride, ranks->all) : BGME_OK;
 }
 
-const void *bgme_ranks_result(const bgme_ranks *ranks, int rank, size_t *bytes)
+const void *bgme_ranks_result(const bgme_ranks *ranks, int rank)
 {
-    *bytes = ranks->reports[rank].bytes;
     return ranks->count == 1 ? ranks->mine : ranks->all + rank * ranks->stride;
 }

@@ -8,7 +8,8 @@
 #include <stdbool.h>
 
 typedef struct bgme_report {
-    size_t bytes;
+    uint64_t identity;
+    size_t bytes, capacity;
     bgme_status status;
     bool wants_to_stop;
     char message[512];
@@ -21,6 +22,7 @@ typedef struct bgme_ranks {
     bgme_report *reports; /* [count] */
     char *mine, *all;     /* One rank's results, and with several ranks those of each. */
     size_t capacity, stride;
+    uint64_t identity; /* Of the run in hand. */
 } bgme_ranks;
 
 /* Each of these leaves the ranks as they were if it fails. */
@@ -30,11 +32,12 @@ bgme_status bgme_ranks_reserve(bgme_ranks *ranks, size_t bytes);
 
 void bgme_ranks_free(bgme_ranks *ranks);
 
-/* Ends a step, in which this rank had `status` and left `bytes` in `mine`. If any rank failed, all
- * do. On entry `stop` says whether this rank wants to stop, and on return whether any does. */
+/* Ends a step, in which this rank had `status` and left `bytes` in `mine`. If any rank failed, or
+ * two differ in their identity, all fail. On entry `stop` says whether this rank wants to stop, and
+ * on return whether any does. */
 bgme_status bgme_ranks_share(bgme_ranks *ranks, bgme_status status, size_t bytes, bool *stop);
 
 /* What a rank shared in the last step. */
-const void *bgme_ranks_result(const bgme_ranks *ranks, int rank, size_t *bytes);
+const void *bgme_ranks_result(const bgme_ranks *ranks, int rank);
 
 #endif

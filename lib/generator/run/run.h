@@ -36,6 +36,9 @@ typedef struct bgme_writer {
     bgme_status (*end)(struct bgme_writer *writer, bgme_status status);
 } bgme_writer;
 
+/* A hash of the process, the settings, the options that define the result, and `n_events`. */
+uint64_t bgme_run_identity(const bgme_generator *g, uint64_t n_events);
+
 /* Integrates well enough for the setting rel_error, and for unweighting `n_events`. */
 bgme_status bgme_run_integrate(bgme_generator *g, uint64_t n_events);
 
