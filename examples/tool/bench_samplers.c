@@ -181,7 +181,8 @@ static void print_json(const struct contender *all, int count, const struct plan
 
 static struct plan read_plan(const struct arguments *arguments)
 {
-    static const char *const for_processes[] = {"process", "sqrt-s", "pt-min", "eta-max", "dr-min"};
+    static const char *const for_processes[] = {"process", "sqrt-s", "pt-min",
+                                                "eta-max", "dr-min", "strategies"};
     for (size_t i = 0; i < sizeof for_processes / sizeof *for_processes; i++)
         if (flag_text(arguments, for_processes[i]))
             usage_error(arguments, "--%s does not go with --sampler", for_processes[i]);

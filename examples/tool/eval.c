@@ -1,6 +1,7 @@
 /* bgme eval: one value a line for the events of a table or an LHE file. */
 #include "command.h"
 #include "lhe.h"
+#include "lhe_origin.h"
 #include "settings.h"
 #include "table.h"
 #include "tally.h"
@@ -136,6 +137,7 @@ static bool evaluate_lhe(const struct arguments *arguments, struct input *input,
 
     bool ok = lhe_read_header(&lhe) &&
               (options_set(options, "param_card") || lhe_card_options(&lhe, &mixture.options));
+    if (ok) lhe_warn_of_unused(&lhe, options, mixture.orders);
     text_add_words(&mixture.options, options);
     ok = ok && evaluate_events(&lhe, &mixture, tally);
     mixture_free(&mixture);

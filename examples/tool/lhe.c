@@ -70,6 +70,11 @@ bool lhe_read_header(struct lhe *lhe)
         track(lhe, &tag, "header", &lhe->header);
         track(lhe, &tag, "slha", &lhe->slha);
         track(lhe, &tag, "initrwgt", &lhe->initrwgt);
+        track(lhe, &tag, "bgme", &lhe->bgme);
+        if (lhe->bgme.content && !lhe->bgme.present) {
+            track(lhe, &tag, "process", &lhe->process);
+            track(lhe, &tag, "options", &lhe->options);
+        }
         track_weight_id(lhe, &tag, "weight");
         if (markup_is(input, &tag, "event") && tag.closes)
             return input_fail(input, input_line_at(input, tag.start),

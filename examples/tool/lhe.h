@@ -24,6 +24,7 @@ struct lhe {
     struct text weight_ids; /* Of <weight> or <wgt>, each followed by a NUL. */
     size_t n_weight_ids;
     struct element header, slha, initrwgt; /* In the header */
+    struct element bgme, process, options; /* <bgme> in the header, and two of its parts */
     size_t init_start;                     /* Of the tag <init> */
     struct element event, rwgt, weights;   /* In an event */
 };

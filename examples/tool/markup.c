@@ -74,7 +74,7 @@ static const struct entity *entity_at(const char *c)
     return NULL;
 }
 
-static void unescape(struct text *plain, struct span escaped)
+void markup_unescape(struct text *plain, struct span escaped)
 {
     char *start = text_reserve(plain, escaped.length), *next = start;
     for (const char *c = escaped.start; c < escaped.start + escaped.length;) {
@@ -100,7 +100,7 @@ void markup_attribute(const struct input *input, const struct tag *tag, const ch
         const struct span content = {c + quoted, strcspn(c + quoted, stops)};
         if (content.start + content.length > end) return;
         if (span_is(key, name)) {
-            unescape(value, content);
+            markup_unescape(value, content);
             return;
         }
         c = content.start + content.length + quoted;

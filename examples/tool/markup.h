@@ -21,6 +21,9 @@ bool markup_is(const struct input *input, const struct tag *tag, const char *nam
 void markup_attribute(const struct input *input, const struct tag *tag, const char *name,
                       struct text *value);
 
+/* Add text with XML's five entities decoded. */
+void markup_unescape(struct text *plain, struct span escaped);
+
 /* Add text so that it is valid as content and between either kind of quotes. */
 void markup_escape(struct text *escaped, const char *plain);
 

@@ -27,7 +27,7 @@ bgme_tool = executable('bgme',
   # The generator's commands
   files('collision.c', 'generate.c', 'integrate.c', 'ranks.c'),
   # Evaluating and timing
-  files('mixture.c', 'points.c', 'settings.c', 'tally.c', 'timing.c'),
+  files('lhe_origin.c', 'mixture.c', 'points.c', 'settings.c', 'tally.c', 'timing.c'),
   # Sampling
   files('bench_samplers.c', 'histogram.c'),
   # Arguments and output

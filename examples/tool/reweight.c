@@ -1,5 +1,6 @@
 /* bgme reweight: copy an LHE file, adding each event's weight for changed parameters. */
 #include "command.h"
+#include "lhe_origin.h"
 #include "new_weight.h"
 #include "output.h"
 #include "settings.h"
@@ -56,13 +57,14 @@ static bool start(struct job *job, const struct arguments *arguments)
         lhe_read_header(&job->lhe) &&
         (options_set(options, "param_card") || lhe_card_options(&job->lhe, &job->before.options)) &&
         (!card || add_card_options(card, &changes));
+    if (ok) lhe_warn_of_unused(&job->lhe, options, flag_text(arguments, "orders"));
     text_add_words(&job->before.options, options);
     text_add_words(&changes, set);
     text_add_words(&job->after.options, text_string(&job->before.options));
     text_add_words(&job->after.options, text_string(&changes));
     job->before.orders = job->after.orders = flag_text(arguments, "orders");
     job->after.fixed_alpha_s = options_set(set, "aS");
-    job->may_change_masses = options_set(text_string(&job->after.options), "momenta");
+    job->may_change_masses = options_choose(text_string(&job->after.options), "momenta", "repair");
 
     ok = ok &&
          new_weight_declare(&job->weight, &job->lhe, flag_text(arguments, "id"),

@@ -7,6 +7,12 @@
 /* Whether `options`, which may be NULL, gives a value for `key`. */
 bool options_set(const char *options, const char *key);
 
+/* Whether the last value that `options` gives for `key` is `keyword`, in any case. */
+bool options_choose(const char *options, const char *key, const char *keyword);
+
+/* The coupling orders at the end of a process; empty if it names none. */
+const char *find_orders(const char *process);
+
 /* Put `orders` in place of those that the process has. NULL changes nothing. */
 void replace_orders(struct text *process, const char *orders);
 

@@ -12,7 +12,7 @@ import unittest
 from unittest import mock
 
 from lhe_file import CUTS, GeneratorTest, LheFile, distance, eta, pt
-from support import FAILED, HAS_ZLIB, TOOL, USAGE, gg_gg, values
+from support import BAD_EVENTS, FAILED, HAS_ZLIB, TOOL, USAGE, gg_gg, values
 
 HAS_HDF5 = os.environ["BGME_HAS_HDF5"] == "1"
 NAMES = ["events.lhe"] + ["events.lhe.gz"] * HAS_ZLIB + ["events.h5"] * HAS_HDF5
@@ -121,6 +121,17 @@ class Events(GeneratorTest):
             sum(v > 0 for v in values(self.bgme("eval", "events.lhe"))), 20
         )
 
+    def test_readers_warn_of_what_the_card_lacks(self):
+        options = "Vus=0.2 WTau=0.5"
+        file = self.generate("u s~ > e+ ve QED=2", 2, *CUTS, "--options", options)
+        self.assertIn("DECAY 15 0.5 ", file.root.findtext("header/slha"))
+        for command in [["eval"], ["reweight", "--set=WW=2", "--bad-events=zero"]]:
+            run = self.bgme(*command, "events.lhe", status=BAD_EVENTS)
+            self.assertIn(f"the options '{options}'", run.stderr)
+            self.assertIn("the orders 'QED=2'", run.stderr)
+            given = ["--options", options, "--orders", "QED=2"]
+            self.assertEqual(self.bgme(*command, "events.lhe", *given).stderr, "")
+
 
 class Files(GeneratorTest):
     def start(self, *arguments):
@@ -149,6 +160,16 @@ class Files(GeneratorTest):
         self.assertEqual(
             self.bgme(*TOPS, "-n", 50, "-o", "-").stdout, unpacked.decode()
         )
+
+    def test_the_summary_stays_out_of_standard_output_under_any_name(self):
+        run = self.bgme(*TOPS, "-n", 5, "-o", "/dev/stdout")
+        self.assertEqual(len(LheFile(run.stdout).events), 5)
+        self.assertIn("cross section", run.stderr)
+
+    def test_a_failed_file_does_not_lose_the_cross_section(self):
+        report = json.loads(self.bgme(*TOPS, "-o", "events.lhe", "--json").stdout)
+        run = self.bgme(*TOPS, "-o", "/dev/full", status=FAILED)
+        self.assertIn(f"so far is {report['cross_section_pb']:.8g} +- ", run.stderr)
 
     def test_ctrl_c_leaves_the_events_so_far(self):
         for name in NAMES:

@@ -79,6 +79,18 @@ class Weights(ToolTest):
         self.assert_close(weights(run.stdout), [uu_tt(0.5, 175) / uu_tt(0.5), 0.0])
         self.assertIn("rule out 1 of 2", run.stderr)
 
+    def test_only_a_last_repair_lets_a_mass_change(self):
+        for options, changes, status in [
+            ("momenta=trust", "MT=170", FAILED),
+            ("momenta=repair", "MT=170 momenta=trust", FAILED),
+            ("momenta=trust", 'Momenta = "REPAIR",MT=170', 0),
+        ]:
+            with self.subTest(changes):
+                flags = ["--options", options, "--set", changes]
+                file = lhe([top_event(0.5)])
+                run = self.bgme("reweight", *flags, stdin=file, status=status)
+                self.assertEqual("173 to 170" in run.stderr, status == FAILED)
+
     def test_a_subprocess_that_vanishes_gets_zero(self):
         file = lhe([event([2, -3, -11, 12], scattering(0.2))])
         run = self.bgme(
@@ -180,6 +192,15 @@ class Files(ToolTest):
     def test_a_new_file_follows_the_umask(self):
         self.bgme(*DOUBLE, "-o", "out.lhe", stdin=lhe(EVENTS), umask=0o027)
         self.assertEqual((self.folder / "out.lhe").stat().st_mode & 0o777, 0o640)
+
+    def test_a_standard_stream_is_appended_to_under_any_name(self):
+        want = "earlier\n" + self.bgme(*DOUBLE, stdin=lhe(EVENTS)).stdout
+        for stream in ["stdout", "stderr"]:
+            path = self.folder / self.write("all.txt", "earlier\n")
+            with self.subTest(stream), path.open("ab") as file:
+                flags = ["-o", f"/dev/{stream}"]
+                self.bgme(*DOUBLE, *flags, stdin=lhe(EVENTS), **{stream: file})
+                self.assertEqual(path.read_text(), want)
 
     def test_a_named_pipe_is_written_not_replaced(self):
         os.mkfifo(self.folder / "pipe")

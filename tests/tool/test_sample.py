@@ -103,7 +103,8 @@ class Bench(ToolTest):
         self.assertEqual([line.split()[0] for line in text.splitlines()[3:]], METHODS)
 
     def test_flags_of_the_other_mode_are_refused(self):
-        run = self.bgme("bench", "--sampler=moller", "--sqrt-s=1", status=USAGE)
-        self.assertIn("does not go with --sampler", run.stderr)
+        for flag in ["--sqrt-s=1", "--strategies"]:
+            run = self.bgme(*self.QUICK, "moller", flag, status=USAGE)
+            self.assertIn("does not go with --sampler", run.stderr)
         run = self.bgme("bench", "g g > g g", "--energy=1", status=USAGE)
         self.assertIn("need --sampler", run.stderr)
