@@ -147,7 +147,7 @@ bool bench_strategies(const char *process, const char *options, struct phase_spa
     struct result results[N_STRATEGIES];
     struct points points = {0};
     bool ok =
-        bgme_process_exists(process, options) == BGME_OK || report_error("%s", bgme_last_error());
+        bgme_process_check(process, options) == BGME_OK || report_error("%s", bgme_last_error());
     for (int i = 0; ok && i < N_STRATEGIES; i++) {
         results[i] = (struct result){.colour = colours[i / N_HELICITIES],
                                      .helicity = helicities[i % N_HELICITIES]};

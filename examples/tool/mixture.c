@@ -43,7 +43,7 @@ static bool plan(const struct mixture *mixture, struct subprocess *subprocess)
     const bool go_on = status == BGME_OK || status == BGME_ERR_NO_DIAGRAM ||
                        status == BGME_ERR_LIMIT ||
                        (status == BGME_ERR_PROCESS &&
-                        bgme_process_exists(process.chars, options) == BGME_ERR_PROCESS);
+                        bgme_process_check(process.chars, options) == BGME_ERR_PROCESS);
     text_free(&process);
     return go_on || report_error("%s", subprocess->refusal.chars);
 }

@@ -11,7 +11,7 @@ module bgme
     private
 
     public :: bgme_version, bgme_last_error
-    public :: bgme_process_create, bgme_process_destroy, bgme_process_exists
+    public :: bgme_process_create, bgme_process_destroy, bgme_process_check
     public :: bgme_evaluate, bgme_evaluate_batch
     public :: bgme_process_name, bgme_process_backend, bgme_process_legs, bgme_process_incoming
     public :: bgme_process_pdg, bgme_process_mass, bgme_process_alpha_s_powers
@@ -119,7 +119,7 @@ module bgme
             character(kind=c_char), intent(in) :: name(*), options(*)
             type(c_ptr), intent(out) :: process
         end function
-        integer(c_int) function c_exists(name, options) bind(c, name='bgme_process_exists')
+        integer(c_int) function c_check(name, options) bind(c, name='bgme_process_check')
             import
             character(kind=c_char), intent(in) :: name(*), options(*)
         end function
@@ -191,9 +191,9 @@ contains
         bgme_process_create = c_create(trim(name)//c_null_char, trim(options)//c_null_char, process)
     end function
 
-    integer(c_int) function bgme_process_exists(name, options)
+    integer(c_int) function bgme_process_check(name, options)
         character(len=*), intent(in) :: name, options
-        bgme_process_exists = c_exists(trim(name)//c_null_char, trim(options)//c_null_char)
+        bgme_process_check = c_check(trim(name)//c_null_char, trim(options)//c_null_char)
     end function
 
     integer(c_int) function bgme_evaluate(process, n_events, momenta, me2)

@@ -120,7 +120,7 @@ BGME_API void bgme_process_destroy(bgme_process *process);
 
 /** Test cheaply, without planning, whether a process has a tree diagram.
  *  @return BGME_OK if it has, BGME_ERR_NO_DIAGRAM if not, another status for bad input. */
-BGME_API bgme_status bgme_process_exists(const char *process, const char *options);
+BGME_API bgme_status bgme_process_check(const char *process, const char *options);
 
 /* Evaluation. Any number of threads may evaluate one handle at once. */
 

@@ -38,7 +38,7 @@ inline void check(bgme_status status)
 /// Whether a process has a tree diagram. Throws for a process or options that cannot be read.
 inline bool exists(const std::string &process, const std::string &options = "")
 {
-    const bgme_status status = bgme_process_exists(process.c_str(), options.c_str());
+    const bgme_status status = bgme_process_check(process.c_str(), options.c_str());
     if (status != BGME_ERR_NO_DIAGRAM) check(status);
     return status == BGME_OK;
 }

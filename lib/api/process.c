@@ -39,7 +39,7 @@ void bgme_process_destroy(bgme_process *process)
     free(process);
 }
 
-bgme_status bgme_process_exists(const char *process, const char *options)
+bgme_status bgme_process_check(const char *process, const char *options)
 {
     const bgme_fpenv host = bgme_fpenv_enter();
     bgme_reaction reaction;

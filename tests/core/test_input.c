@@ -88,7 +88,7 @@ TEST(refusals_name_their_cause)
         assert_error(bgme_process_create(cases[i].process, cases[i].options, &process),
                      cases[i].status, cases[i].words);
         assert_null(process);
-        assert_error(bgme_process_exists(cases[i].process, cases[i].options), cases[i].status,
+        assert_error(bgme_process_check(cases[i].process, cases[i].options), cases[i].status,
                      cases[i].words);
     }
 }
@@ -103,7 +103,7 @@ TEST(plans_beyond_the_memory_limit_are_refused)
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         bgme_process *process = NULL;
-        assert_ok(bgme_process_exists(cases[i][0], cases[i][1]));
+        assert_ok(bgme_process_check(cases[i][0], cases[i][1]));
         assert_error(bgme_process_create(cases[i][0], cases[i][1], &process), BGME_ERR_LIMIT,
                      cases[i][2]);
     }

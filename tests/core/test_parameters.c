@@ -174,8 +174,8 @@ TEST(cabibbos_angle_mixes_two_generations)
 
 TEST(a_derived_parameter_may_not_overflow)
 {
-    assert_error(bgme_process_exists("g g > g g", "MW=1e-168"), BGME_ERR_OPTION, "Gf follows");
-    assert_error(bgme_process_exists("g g > g g", "lamWS=1e200"), BGME_ERR_OPTION, "Vud follows");
+    assert_error(bgme_process_check("g g > g g", "MW=1e-168"), BGME_ERR_OPTION, "Gf follows");
+    assert_error(bgme_process_check("g g > g g", "lamWS=1e200"), BGME_ERR_OPTION, "Vud follows");
 }
 
 TEST(the_hosts_rounding_mode_changes_no_parameter)

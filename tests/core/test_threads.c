@@ -68,14 +68,14 @@ static void *fail_differently(void *context)
 {
     work *w = context;
     w->ok = bgme_last_error()[0] == '\0';
-    w->ok &= bgme_process_exists("g g > y", NULL) == BGME_ERR_PROCESS &&
-             strstr(bgme_last_error(), "'y'");
+    w->ok &=
+        bgme_process_check("g g > y", NULL) == BGME_ERR_PROCESS && strstr(bgme_last_error(), "'y'");
     return NULL;
 }
 
 TEST(each_thread_has_its_own_message)
 {
-    const bgme_status status = bgme_process_exists("g g > x", NULL);
+    const bgme_status status = bgme_process_check("g g > x", NULL);
     in_threads(fail_differently, &(work){0}, 1);
     assert_error(status, BGME_ERR_PROCESS, "'x'");
 }

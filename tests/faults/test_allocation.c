@@ -72,7 +72,7 @@ static bool fail_creation(const trial *t, long n, bool lasting)
 static bool fail_existence(const trial *t, long n, bool lasting)
 {
     allocator_fail_at(n, lasting);
-    return met_failure(t, bgme_process_exists(t->process, t->options));
+    return met_failure(t, bgme_process_check(t->process, t->options));
 }
 
 static bool fail_evaluation(const trial *t, long n, bool lasting)

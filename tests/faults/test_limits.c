@@ -95,9 +95,9 @@ TEST(a_card_may_have_4_mib)
     for (int i = 0; i < 1024; i++) assert_int_equal(write(file, blanks, 4096), 4096);
     assert_int_equal(pwrite(file, card, strlen(card), 0), strlen(card));
     snprintf(options, sizeof options, "param_card=/proc/self/fd/%d", file);
-    assert_ok(bgme_process_exists("g g > t t~", options));
+    assert_ok(bgme_process_check("g g > t t~", options));
     assert_int_equal(write(file, blanks, 1), 1);
-    assert_error(bgme_process_exists("g g > t t~", options), BGME_ERR_FILE, "4 MiB");
+    assert_error(bgme_process_check("g g > t t~", options), BGME_ERR_FILE, "4 MiB");
     close(file);
 }
 

@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (reaction.n_legs > 5) continue;
         bgme_process *process = NULL;
         REQUIRE(bgme_process_create(text, options[model], &process) ==
-                bgme_process_exists(text, options[model]));
+                bgme_process_check(text, options[model]));
         bgme_process_destroy(process);
     }
     free(text);

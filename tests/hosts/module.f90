@@ -17,8 +17,8 @@ program test_module
     integer :: i
 
     call expect(index(bgme_version(), '.') > 1, 'version')
-    call expect(bgme_process_exists('u u~ > g g', '') == BGME_OK, 'exists')
-    call expect(bgme_process_exists('g g > e+ e-', '') == BGME_ERR_NO_DIAGRAM, 'does not exist')
+    call expect(bgme_process_check('u u~ > g g', '') == BGME_OK, 'exists')
+    call expect(bgme_process_check('g g > e+ e-', '') == BGME_ERR_NO_DIAGRAM, 'does not exist')
     call expect(bgme_process_create('g g > g g', 'mint=1', process) == BGME_ERR_OPTION, 'option')
     call expect(.not. c_associated(process), 'no handle after a failure')
     call expect(index(bgme_last_error(), 'mint') > 0, 'message')

@@ -48,7 +48,7 @@ static bool can_decay(survey *s, int pdg, uint32_t legs, int power)
     for (int leg = 0; leg < s->n_legs; leg++)
         if (legs >> leg & 1) end += sprintf(end, " %d", outgoing_pdg(s, leg));
     sprintf(end, " QCD==%d", power);
-    const bgme_status status = bgme_process_exists(text, s->options);
+    const bgme_status status = bgme_process_check(text, s->options);
     /* A model that lacks the particle cannot read the process. */
     if (status != BGME_OK && status != BGME_ERR_NO_DIAGRAM && status != BGME_ERR_PROCESS)
         s->status = bgme_core(status);

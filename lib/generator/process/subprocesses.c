@@ -148,7 +148,7 @@ static bgme_status visit(void *context, const char *process, bool mirrored, bool
     s->n_visited++;
     s->compares = !alone;
     bgme_subprocess candidate = {0};
-    bgme_status status = bgme_core(bgme_process_exists(process, s->options));
+    bgme_status status = bgme_core(bgme_process_check(process, s->options));
     if (status == BGME_ERR_NO_DIAGRAM) return BGME_OK;
     if (status == BGME_OK)
         status = alone ? plan(s, process, &candidate.handle)

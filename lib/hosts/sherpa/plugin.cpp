@@ -63,7 +63,7 @@ bool can_supply(const External_ME_Args &args)
             msg_Error() << "bgme declines: it does not support " << missing << ".\n";
         return false;
     }
-    const bgme_status status = bgme_process_exists(process_string(args).c_str(), options().c_str());
+    const bgme_status status = bgme_process_check(process_string(args).c_str(), options().c_str());
     if (status == BGME_ERR_OPTION || status == BGME_ERR_FILE || status == BGME_ERR_MEMORY)
         THROW(fatal_error, std::string("bgme: ") + bgme_last_error());
     if (status == BGME_ERR_LIMIT) msg_Error() << "bgme declines: " << bgme_last_error() << ".\n";

@@ -51,6 +51,7 @@ class EventStatus(enum.IntEnum):
     NOT_CONSERVED = 3
     POLE = 4
     BAD_INPUT = 5
+    NO_DRAW = 6
 
 
 class Error(Exception):
@@ -89,7 +90,7 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "bgme_last_error": (c_char_p,),
     "bgme_process_create": (c_int, c_char_p, c_char_p, POINTER(c_void_p)),
     "bgme_process_destroy": (None, c_void_p),
-    "bgme_process_exists": (c_int, c_char_p, c_char_p),
+    "bgme_process_check": (c_int, c_char_p, c_char_p),
     "bgme_evaluate_batch": (c_int, c_void_p, POINTER(Batch)),
     "bgme_process_name": (c_char_p, c_void_p),
     "bgme_process_backend": (c_char_p, c_void_p),

@@ -37,7 +37,7 @@ class Choice(NamedTuple):
 
 def exists(process: str, options: str = "") -> bool:
     """Whether a process has a tree diagram. Raises Error for input that cannot be read."""
-    status = library().bgme_process_exists(to_c(process), to_c(options))
+    status = library().bgme_process_check(to_c(process), to_c(options))
     if status != Status.ERR_NO_DIAGRAM:
         check(status)
     return bool(status == Status.OK)
