@@ -1,3 +1,4 @@
+/* Each skeleton is projected on the flows of the expansion, and the words then follow linearly. */
 #include "colour/overlap.h"
 
 #include "colour/expansion.h"
@@ -5,137 +6,155 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct weighted_flow {
+/* One term of a skeleton's colour factor, written in flows of U(N). */
+typedef struct unitary_term {
     bgme_flow flow;
+    size_t skeleton;
     double coefficient;
-} weighted_flow;
+} unitary_term;
 
-/* The overlaps of one colour factor with every flow of the expansion. */
 typedef struct projection {
-    bgme_partons partons;
-    const bgme_expansion *expansion;
+    const bgme_basis *basis;
+    bgme_expansion expansion;
     double power_of_n[BGME_WORD_CAPACITY + 1];
-    double *on_flow;
-    weighted_flow *unitary; /* The colour factor as flows of U(N). */
-    size_t n_unitary;
+    double *on_flow; /* [skeleton][flow] */
+    unitary_term *terms;
+    size_t n_terms;
 } projection;
+
+/* T^a_ij T^a_kl = delta_il delta_kj - delta_ij delta_kl / N, for each of `gluons`. */
+static void list_terms(projection *p, unitary_term term, bgme_legset gluons)
+{
+    if (!gluons) {
+        p->terms[p->n_terms++] = term;
+        return;
+    }
+    const bgme_legset others = gluons & (gluons - 1);
+    list_terms(p, term, others);
+    term.flow = bgme_flow_detach(term.flow, p->basis->partons, bgme_lowest_leg(gluons));
+    term.coefficient /= -BGME_COLOURS;
+    list_terms(p, term, others);
+}
+
+static int compare_terms(const void *left, const void *right)
+{
+    const unitary_term *a = left, *b = right;
+    if (a->flow != b->flow) return a->flow < b->flow ? -1 : 1;
+    return (a->coefficient > b->coefficient) - (a->coefficient < b->coefficient);
+}
+
+/* Adds up the terms from `first` on that have equal flows. Most of the 1/N terms then cancel. */
+static void merge_terms(projection *p, size_t first)
+{
+    const double least = 1 / p->power_of_n[BGME_WORD_CAPACITY]; /* Anything less is rounding. */
+    const size_t end = p->n_terms;
+    qsort(p->terms + first, end - first, sizeof *p->terms, compare_terms);
+    p->n_terms = first;
+    for (size_t i = first; i < end;) {
+        unitary_term sum = p->terms[i++];
+        while (i < end && p->terms[i].flow == sum.flow)
+            sum.coefficient += p->terms[i++].coefficient;
+        if (fabs(sum.coefficient) > least) p->terms[p->n_terms++] = sum;
+    }
+}
+
+static bool list_skeleton(projection *p, size_t skeleton)
+{
+    const bgme_expansion *e = &p->expansion;
+    const size_t word = skeleton * p->basis->n_permutations, first = p->n_terms;
+    /* Commutators are traceless, so without quarks all the 1/N terms cancel. */
+    const bgme_legset with_singlet = p->basis->partons.quarks ? p->basis->partons.gluons : 0;
+    const size_t most = (e->first[word + 1] - e->first[word]) << bgme_count_legs(with_singlet);
+    unitary_term *grown = realloc(p->terms, (first + most + 1) * sizeof *grown);
+    if (!grown) return false;
+    p->terms = grown;
+    for (size_t t = e->first[word]; t < e->first[word + 1]; t++)
+        list_terms(p, (unitary_term){e->flows[e->terms[t].flow], skeleton, e->terms[t].coefficient},
+                   with_singlet);
+    merge_terms(p, first);
+    return true;
+}
 
 /* In U(N), two flows overlap by N for each closed index loop: forward along one, back along the
  * other. */
-static void add_unitary_overlaps(projection *p, bgme_flow flow, double coefficient)
+static void find_unitary_overlaps(const projection *p, bgme_flow flow, double *with_flow)
 {
-    const bgme_legset sources = p->partons.quarks | p->partons.gluons;
+    const bgme_legset sources = p->basis->partons.quarks | p->basis->partons.gluons;
     uint8_t previous[BGME_WORD_CAPACITY + 1] = {0};
     for (bgme_legset set = sources; set; set &= set - 1)
         previous[bgme_legmap_get(flow, bgme_lowest_leg(set))] = (uint8_t)bgme_lowest_leg(set);
-    for (size_t f = 0; f < p->expansion->n_flows; f++) {
-        const bgme_flow other = p->expansion->flows[f];
+    for (size_t f = 0; f < p->expansion.n_flows; f++) {
+        const bgme_flow other = p->expansion.flows[f];
         int loops = 0;
         for (bgme_legset unseen = sources; unseen; loops++)
             for (int leg = bgme_lowest_leg(unseen); bgme_has_leg(unseen, leg);
                  leg = previous[bgme_legmap_get(other, leg)])
                 unseen ^= 1U << leg;
-        p->on_flow[f] += coefficient * p->power_of_n[loops];
+        with_flow[f] = p->power_of_n[loops];
     }
 }
 
-/* T^a_ij T^a_kl = delta_il delta_kj - delta_ij delta_kl / N, for each of `gluons`. */
-static void list_unitary(projection *p, bgme_flow flow, double coefficient, bgme_legset gluons)
+/* Counting loops is what takes time, so it is done once for all skeletons that have a flow. */
+static bool project_exactly(projection *p)
 {
-    if (!gluons) {
-        p->unitary[p->n_unitary++] = (weighted_flow){flow, coefficient};
-        return;
+    const size_t n_flows = p->expansion.n_flows;
+    for (size_t s = 0; s < p->basis->n_skeletons; s++)
+        if (!list_skeleton(p, s)) return false;
+    double *with_flow = calloc(n_flows + 1, sizeof *with_flow);
+    if (!with_flow) return false;
+    if (p->n_terms) qsort(p->terms, p->n_terms, sizeof *p->terms, compare_terms);
+    for (size_t i = 0; i < p->n_terms; i++) {
+        const unitary_term term = p->terms[i];
+        if (i == 0 || term.flow != p->terms[i - 1].flow)
+            find_unitary_overlaps(p, term.flow, with_flow);
+        double *sum = p->on_flow + term.skeleton * n_flows;
+        for (size_t f = 0; f < n_flows; f++) sum[f] += term.coefficient * with_flow[f];
     }
-    const bgme_legset others = gluons & (gluons - 1);
-    list_unitary(p, flow, coefficient, others);
-    list_unitary(p, bgme_flow_detach(flow, p->partons, bgme_lowest_leg(gluons)),
-                 -coefficient / BGME_COLOURS, others);
+    free(with_flow);
+    return true;
 }
 
-static int compare_flows(const void *left, const void *right)
+/* Gluons alone have one skeleton. */
+static bool project_leading(projection *p)
 {
-    const weighted_flow *a = left, *b = right;
-    if (a->flow != b->flow) return a->flow < b->flow ? -1 : 1;
-    return (a->coefficient > b->coefficient) - (a->coefficient < b->coefficient);
-}
-
-/* Commutators are traceless, so without quarks the 1/N terms cancel. */
-static bgme_legset gluons_with_singlet(bgme_partons partons)
-{
-    return partons.quarks ? partons.gluons : 0;
-}
-
-/* With quarks most of them cancel too, so equal flows are added up before they are projected. */
-static void project_word(projection *p, size_t word)
-{
-    const bgme_expansion *e = p->expansion;
-    p->n_unitary = 0;
-    for (size_t t = e->first[word]; t < e->first[word + 1]; t++)
-        list_unitary(p, e->flows[e->terms[t].flow], e->terms[t].coefficient,
-                     gluons_with_singlet(p->partons));
-    qsort(p->unitary, p->n_unitary, sizeof *p->unitary, compare_flows);
-
-    const double least = 1 / p->power_of_n[BGME_WORD_CAPACITY]; /* Anything smaller is rounding. */
-    for (size_t f = 0; f < e->n_flows; f++) p->on_flow[f] = 0;
-    for (size_t i = 0; i < p->n_unitary;) {
-        const bgme_flow flow = p->unitary[i].flow;
-        double sum = 0;
-        while (i < p->n_unitary && p->unitary[i].flow == flow) sum += p->unitary[i++].coefficient;
-        if (fabs(sum) > least) add_unitary_overlaps(p, flow, sum);
-    }
-}
-
-static void project_leading(projection *p, size_t word)
-{
-    const bgme_expansion *e = p->expansion;
+    const bgme_expansion *e = &p->expansion;
     const double norm =
-        p->power_of_n[bgme_count_legs(p->partons.gluons) - 2] * (p->power_of_n[2] - 1);
-    for (size_t f = 0; f < e->n_flows; f++) p->on_flow[f] = 0;
-    for (size_t t = e->first[word]; t < e->first[word + 1]; t++)
+        p->power_of_n[bgme_count_legs(p->basis->partons.gluons) - 2] * (p->power_of_n[2] - 1);
+    for (size_t t = e->first[0]; t < e->first[1]; t++)
         p->on_flow[e->terms[t].flow] = norm * e->terms[t].coefficient;
+    return true;
 }
 
-static bool allocate(projection *p, size_t n_words)
-{
-    const bgme_expansion *e = p->expansion;
-    size_t most_terms = 1;
-    for (size_t w = 0; w < n_words; w++)
-        if (e->first[w + 1] - e->first[w] > most_terms) most_terms = e->first[w + 1] - e->first[w];
-    p->unitary =
-        calloc(most_terms << bgme_count_legs(gluons_with_singlet(p->partons)), sizeof *p->unitary);
-    p->on_flow = calloc(e->n_flows + 1, sizeof *p->on_flow);
-    return p->unitary && p->on_flow;
-}
-
-static double *overlaps_by(void (*project)(projection *, size_t), const bgme_basis *basis)
+static double *overlaps_by(bool (*project)(projection *), const bgme_basis *basis)
 {
     const size_t n_words = basis->n_skeletons * basis->n_permutations;
-    bgme_expansion e;
-    projection p = {.partons = basis->partons, .expansion = &e, .power_of_n = {1}};
+    projection p = {.basis = basis, .power_of_n = {1}};
+    const bgme_expansion *e = &p.expansion;
     for (int i = 0; i < BGME_WORD_CAPACITY; i++)
         p.power_of_n[i + 1] = BGME_COLOURS * p.power_of_n[i];
-    double *overlaps = NULL;
-    if (bgme_expansion_init(&e, basis) && allocate(&p, n_words))
-        overlaps = calloc(basis->n_skeletons * n_words + 1, sizeof *overlaps);
+    if (bgme_expansion_init(&p.expansion, basis))
+        p.on_flow = calloc(basis->n_skeletons * e->n_flows + 1, sizeof *p.on_flow);
+    double *overlaps = p.on_flow && project(&p)
+                           ? calloc(basis->n_skeletons * n_words + 1, sizeof *overlaps)
+                           : NULL;
 
-    for (size_t s = 0; overlaps && s < basis->n_skeletons; s++) {
-        project(&p, s * basis->n_permutations);
+    for (size_t s = 0; overlaps && s < basis->n_skeletons; s++)
         for (size_t w = 0; w < n_words; w++) {
+            const double *on_flow = p.on_flow + s * e->n_flows;
             double sum = 0;
-            for (size_t t = e.first[w]; t < e.first[w + 1]; t++)
-                sum += e.terms[t].coefficient * p.on_flow[e.terms[t].flow];
+            for (size_t t = e->first[w]; t < e->first[w + 1]; t++)
+                sum += e->terms[t].coefficient * on_flow[e->terms[t].flow];
             overlaps[s * n_words + w] = sum;
         }
-    }
     free(p.on_flow);
-    free(p.unitary);
-    bgme_expansion_release(&e);
+    free(p.terms);
+    bgme_expansion_release(&p.expansion);
     return overlaps;
 }
 
 double *bgme_overlaps_create(const bgme_basis *basis)
 {
-    return overlaps_by(project_word, basis);
+    return overlaps_by(project_exactly, basis);
 }
 
 double *bgme_leading_overlaps_create(const bgme_basis *basis)
