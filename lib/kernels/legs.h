@@ -17,7 +17,8 @@ BGME_KERNEL motion motion_of(const cell *momentum)
     const vec4 outgoing = load_vec4(momentum);
     const vec4 p = scale(choose(outgoing.t < splat(0), splat(-1), splat(1)), outgoing);
     const lane size = square_root(space_dot(p, p));
-    const lane_mask moving = size > splat(1e-30); /* Its square is safe to divide by. */
+    /* The square of anything larger is safe to divide by. */
+    const lane_mask moving = size > splat(sizeof(real) == sizeof(float) ? 1e-15 : 1e-100);
     const motion m = {p.t, size, choose(moving, size, splat(1)),
                       p.x, p.y,  choose(moving, p.z, splat(1))};
     return m;

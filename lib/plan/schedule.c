@@ -109,28 +109,14 @@ static void compute(scheduler *s, bgme_node_id id)
         add_term(s, &terms[t], place, t == 0, &s->tree_cost[id]);
 }
 
-/* Momenta, propagators and external states, which lose too much in single precision. */
-static void schedule_kinematics(scheduler *s)
+/* Computes the nodes of some kernels, given as one bit each, ahead of their use. */
+static void schedule_early(scheduler *s, uint32_t kernels)
 {
     const bgme_graph *graph = &s->plan->graph;
     for (bgme_node_id id = 1; id < graph->nodes.count; id++) {
         const bgme_node *node = &graph->nodes.items[id];
         if (node->n_terms && s->uses_left[id] &&
-            (!node->legs || graph->terms.items[node->first_term].kernel >= BGME_OP_LEG_SCALAR))
-            compute(s, id);
-    }
-}
-
-/* Roots and quotients take long to arrive, so they go first, where they can overlap. */
-static void schedule_quotients(scheduler *s)
-{
-    const bgme_graph *graph = &s->plan->graph;
-    for (bgme_node_id id = 1; id < graph->nodes.count; id++) {
-        const bgme_node *node = &graph->nodes.items[id];
-        if (!node->n_terms || !s->uses_left[id]) continue;
-        const int kernel = graph->terms.items[node->first_term].kernel;
-        if (kernel == BGME_OP_SPINOR_ROOT || kernel == BGME_OP_LEG_VECTOR ||
-            kernel == BGME_OP_DENOMINATOR)
+            kernels >> graph->terms.items[node->first_term].kernel & 1)
             compute(s, id);
     }
 }
@@ -254,8 +240,9 @@ static void lay_out_arena(scheduler *s, int precision)
         (size_t)bgme_plan_amplitude_cells(plan, s->lowering.spread) / s->width * s->row_stride;
     s->row_cells = (uint32_t)row_cells;
     s->n_cells = plan->graph.n_input_cells;
-    schedule_quotients(s);
-    if (precision == BGME_PRECISION_FLOAT) schedule_kinematics(s);
+    /* Sums of momenta and their squares cancel too much for single precision. */
+    schedule_early(s, 1U << BGME_OP_DENOMINATOR |
+                          (precision == BGME_PRECISION_FLOAT ? 1U << BGME_OP_ADD_MOMENTA : 0));
     if (is_mixed(s)) s->row.at = extend(s, plan->sectors.count * row_cells);
     s->squares = extend(s, s->n_squares);
     if (!is_mixed(s)) s->row.at = extend(s, row_cells);
@@ -267,8 +254,13 @@ static void lay_out_arena(scheduler *s, int precision)
 static size_t schedule_sectors(scheduler *s)
 {
     const size_t n_sectors = s->plan->sectors.count;
-    for (size_t i = 0; is_mixed(s) && i < n_sectors; i++) schedule_amplitudes(s, i);
-    const size_t handover = s->lowering.ops.count;
+    size_t handover = s->lowering.ops.count;
+    /* Roots and quotients take long to arrive, and can overlap if they come together. */
+    schedule_early(s, 1U << BGME_OP_SPINOR_ROOT | 1U << BGME_OP_LEG_VECTOR);
+    for (size_t i = 0; is_mixed(s) && i < n_sectors; i++) {
+        schedule_amplitudes(s, i);
+        handover = s->lowering.ops.count;
+    }
     bgme_lower_zero(&s->lowering, s->squares, s->n_squares);
     for (size_t i = 0; i < n_sectors && s->budget->status == BGME_OK; i++) {
         if (!is_mixed(s)) schedule_amplitudes(s, i);

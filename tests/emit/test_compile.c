@@ -2,6 +2,7 @@
 #include "tests/support/check.h"
 
 #include <bgme/inspect.h>
+#include <errno.h>
 #include <limits.h>
 #include <pthread.h>
 #include <signal.h>
@@ -176,7 +177,9 @@ TEST(the_compiler_cannot_reach_the_hosts_streams)
 
 static void reap_children(__attribute__((unused)) int number)
 {
+    const int saved = errno;
     while (waitpid(-1, NULL, WNOHANG) > 0) continue;
+    errno = saved;
 }
 
 static void *create_tiny(void *handle)
