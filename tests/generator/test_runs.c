@@ -40,6 +40,8 @@ TEST(test_refusals_say_what_to_set)
         {"g g > t b~ w-", CUTS, NULL, BGME_ERR_OPTION, "external_widths=keep"},
         {"d d~ > ve ve~ g", CUTS, "WZ=0", BGME_ERR_OPTION, "set the option WZ"},
         {"e+ e- > ta+ vt mu- vm~", CUTS, NULL, BGME_ERR_OPTION, "WTau and external_widths=keep"},
+        {"e+ e- > ta+ vt mu- vm~", "sqrt_s=140", "WTau=2.27e-12 external_widths=keep",
+         BGME_ERR_OPTION, "raise WTau"},
         {"u u~ > mu+ vm e- ve~", CUTS, "MM=0.1", BGME_ERR_OPTION, "lower MM"},
         {"g g > t t~", "sqrt_s=346", NULL, BGME_ERR_OPTION, "threshold of 346 GeV"},
         {"g g > g g g", CUTS "pt_min=400", NULL, BGME_ERR_OPTION, "threshold of 1200 GeV"},

@@ -220,6 +220,13 @@ static bgme_status add_pole(survey *s, const bgme_particle *particle, int pdg, b
     const bool matters = width > 0 || can_reach(s, cluster->legs, mass);
     if (!matters || !has_propagator(s, pdg, cluster->legs)) return BGME_OK;
     if (width == 0) return refuse_pole(s, particle, pdg, dropped);
+    /* An invariant mass squared is rounded to about 1e-16 s, which has to resolve the peak. */
+    const double least_width = 1e-15 * s->settings->sqrt_s * s->settings->sqrt_s / mass;
+    if (width < least_width && can_reach(s, cluster->legs, mass))
+        return BGME_FAIL(BGME_ERR_OPTION,
+                         "rounding would blur the peak of particle %d at this energy; raise %s "
+                         "above %.2g and scale the result",
+                         pdg, bgme_parameter_name(particle->width), 1.05 * least_width);
     cluster->poles[cluster->n_poles++] = (bgme_pole){pdg, mass, width};
     return BGME_OK;
 }
