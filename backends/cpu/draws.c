@@ -1,6 +1,6 @@
 /* The sampling kernels on compiler vectors, built once for each instruction set. They use no fused
  * multiply-add, so every instruction set gives the same bits. */
-#define BGME_KERNEL static inline __attribute__((always_inline))
+#include "backends/cpu/inlining.h"
 
 #include "backends/cpu/isa.h"
 #include "lib/kernels/philox.h"

@@ -4,7 +4,7 @@
  * starting their loops would take longer than their arithmetic. So each variant that BGME_STEP
  * numbers is a function of its own. A profile shows them by name: SLASH_121 has a fresh output, two
  * states in a and one in b. */
-#define BGME_KERNEL static inline __attribute__((always_inline))
+#include "backends/cpu/inlining.h"
 
 #include "backends/cpu/isa.h"
 #include "lib/kernels/simd.h"

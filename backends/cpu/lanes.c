@@ -1,5 +1,5 @@
 /* Takes events through a program, a vector at a time. It is built once for each instruction set. */
-#define BGME_KERNEL static inline __attribute__((always_inline))
+#include "backends/cpu/inlining.h"
 
 #include "backends/cpu/isa.h"
 #include "lib/kernels/simd.h"

@@ -29,7 +29,11 @@ typedef unsigned long long uint64_t;
 #define BGME_TABLE static __device__ const
 #define BGME_UNROLL_ON_GPU BGME_UNROLL
 #else
+#ifdef __OPTIMIZE__
 #define BGME_KERNEL static inline __attribute__((always_inline, unused))
+#else
+#define BGME_KERNEL static inline __attribute__((unused))
+#endif
 #define BGME_TABLE static const
 #define BGME_UNROLL_ON_GPU
 #endif

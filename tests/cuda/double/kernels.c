@@ -3,7 +3,7 @@
 #include "tests/cuda/double/draws.h"
 #include "tests/cuda/double/points.h"
 
-#define BGME_KERNEL static inline __attribute__((always_inline))
+#include "backends/cpu/inlining.h"
 #include "backends/cuda/device/threads.h"
 
 typedef void kernel_body(const bgme_launch *launch, size_t thread);

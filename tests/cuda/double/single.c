@@ -1,5 +1,5 @@
 /* The interpreter in single precision, whose source cannot share a file with the other kernels. */
-#define BGME_KERNEL static inline __attribute__((always_inline))
+#include "backends/cpu/inlining.h"
 #include "backends/cuda/device/single_thread.h"
 #include "tests/cuda/double/internal.h"
 
