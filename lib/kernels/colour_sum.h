@@ -76,7 +76,9 @@ BGME_KERNEL void mix(const bgme_program *program, const bgme_rows_op *op, cell *
 BGME_KERNEL void accumulate(const bgme_rows_op *op, cell *arena, cell *sums)
 {
     const uint32_t n_runs = 1U << op->n_bits, length = op->width >> op->n_bits;
-    for (int i = 0; i < (int)(sizeof(lane) / sizeof(real)); i++) {
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): on a GPU, a lane is one real. */
+    const int n_reals = (int)(sizeof(lane) / sizeof(real));
+    for (int i = 0; i < n_reals; i++) {
         const bool restart = *lane_in(arena + op->control, i) != 0;
         /* Counting up by one flips the bits up to the lowest zero. */
         uint32_t flips[BGME_MAX_LEGS + 1] = {0}, target = 0;
