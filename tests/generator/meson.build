@@ -45,6 +45,8 @@ generator_env = {
   'OMPI_ALLOW_RUN_AS_ROOT': '1',
   'OMPI_ALLOW_RUN_AS_ROOT_CONFIRM': '1',
   'OMPI_MCA_rmaps_base_oversubscribe': '1',
+  # The transport under MPICH would warn on standard output, among the results.
+  'UCX_LOG_FILE': 'stderr',
 }
 # Each is a name, a module, more environment and more targets.
 generator_runs = [
