@@ -52,10 +52,11 @@ def run(
         )
     except subprocess.TimeoutExpired:
         raise NoResult(f"not done in {timeout} s") from None
+    # MadGraph's launcher reports success even if the limit has ended the program that it started.
+    if limit is not None and cpu_time() - start > 0.9 * limit:
+        raise NoResult(f"not done in {limit} s")
     if done.returncode == 0:
         return done.stdout
-    if limit is not None and cpu_time() - start > 0.98 * limit:
-        raise NoResult(f"not done in {limit} s")
     # The end of the output, without the frames that some programs draw around a message.
     lines = (
         re.sub("[\u2500-\u257f]", "", done.stderr.strip() or done.stdout)
@@ -88,7 +89,7 @@ class Cache:
         folder.mkdir(parents=True)
         try:
             generate(folder)
-        except NoResult as reason:
+        except (NoResult, FileNotFoundError) as reason:
             failed.write_text(f"{self.limit}\n{reason}")
             raise NoResult(reason) from None
         done.touch()

@@ -12,7 +12,7 @@ import xml.etree.ElementTree as ET
 from pathlib import Path
 
 from columns import checked_time
-from programs import Cache, NoResult
+from programs import Cache, NoResult, run
 from rows import all_rows, from_reference
 
 
@@ -85,3 +85,14 @@ class Benchmark(unittest.TestCase):
         for limit in (20, 20, 0):
             self.assertTrue(Cache(self.folder, limit).folder("row", generate).is_dir())
         self.assertEqual(len(attempts), 2)
+
+    def test_a_generation_that_leaves_a_file_out_is_an_empty_cell(self) -> None:
+        def generate(folder: Path) -> None:
+            (folder / "card").read_text()
+
+        with self.assertRaisesRegex(NoResult, "card"):
+            Cache(self.folder, 10).folder("row", generate)
+
+    def test_the_limit_is_noticed_behind_a_launcher(self) -> None:
+        with self.assertRaisesRegex(NoResult, "not done in 1 s"):
+            run("sh", "-c", "(while :; do :; done); true", limit=1)
