@@ -9,25 +9,26 @@
 
 typedef struct bgme_array {
     const char *name;
-    size_t field;  /* Of its pointer, in bgme_events. */
-    size_t bytes;  /* Of one element. */
-    size_t length; /* The field that says how many elements an event has, or 0 for one. */
+    size_t field;            /* Of its pointer, in bgme_events. */
+    size_t bytes, alignment; /* Of one element. */
+    size_t length;           /* The field that says how many elements an event has, or 0 for one. */
     bool is_output;
 } bgme_array;
 
 #define BGME_IN_EVENTS(field) offsetof(bgme_events, field)
+#define BGME_OF(type, count) sizeof(type[count]), _Alignof(type)
 
 static const bgme_array bgme_arrays[] = {
-    {"alpha_s", BGME_IN_EVENTS(alpha_s), sizeof(double), 0, false},
-    {"event_ids", BGME_IN_EVENTS(ids), sizeof(uint64_t), 0, false},
-    {"random", BGME_IN_EVENTS(random), sizeof(double), BGME_IN_EVENTS(n_randoms), false},
-    {"helicities", BGME_IN_EVENTS(helicities), sizeof(int8_t), BGME_IN_EVENTS(n_legs), false},
-    {"me2", BGME_IN_EVENTS(me2), sizeof(double), 0, true},
-    {"status", BGME_IN_EVENTS(status), sizeof(int32_t), 0, true},
-    {"chosen_helicities", BGME_IN_EVENTS(chosen_helicities), sizeof(int8_t), BGME_IN_EVENTS(n_legs),
-     true},
-    {"colour_tags", BGME_IN_EVENTS(colour_tags), 2 * sizeof(int32_t), BGME_IN_EVENTS(n_legs), true},
-    {"helicity_values", BGME_IN_EVENTS(helicity_values), sizeof(double),
+    {"alpha_s", BGME_IN_EVENTS(alpha_s), BGME_OF(double, 1), 0, false},
+    {"event_ids", BGME_IN_EVENTS(ids), BGME_OF(uint64_t, 1), 0, false},
+    {"random", BGME_IN_EVENTS(random), BGME_OF(double, 1), BGME_IN_EVENTS(n_randoms), false},
+    {"helicities", BGME_IN_EVENTS(helicities), BGME_OF(int8_t, 1), BGME_IN_EVENTS(n_legs), false},
+    {"me2", BGME_IN_EVENTS(me2), BGME_OF(double, 1), 0, true},
+    {"status", BGME_IN_EVENTS(status), BGME_OF(int32_t, 1), 0, true},
+    {"chosen_helicities", BGME_IN_EVENTS(chosen_helicities), BGME_OF(int8_t, 1),
+     BGME_IN_EVENTS(n_legs), true},
+    {"colour_tags", BGME_IN_EVENTS(colour_tags), BGME_OF(int32_t, 2), BGME_IN_EVENTS(n_legs), true},
+    {"helicity_values", BGME_IN_EVENTS(helicity_values), BGME_OF(double, 1),
      BGME_IN_EVENTS(n_helicities), true},
 };
 

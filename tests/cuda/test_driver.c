@@ -207,6 +207,8 @@ TEST(foreign_pointers_and_streams_are_refused)
     bad = good;
     bad.me2 = caller_array(other, NULL, 5 * sizeof(double));
     assert_error(bgme_evaluate_batch(handle, &bad), BGME_ERR_ARGUMENT, "me2 is not in memory");
+    bad.me2 = (void *)((char *)good.me2 + 4);
+    assert_error(bgme_evaluate_batch(handle, &bad), BGME_ERR_ARGUMENT, "me2 is not aligned to 8");
     bad = good;
     bad.stream = caller_stream(other);
     assert_error(bgme_evaluate_batch(handle, &bad), BGME_ERR_ARGUMENT, "the stream is not in");

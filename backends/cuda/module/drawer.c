@@ -136,9 +136,12 @@ static bgme_status enqueue(bgme_drawer *drawer, const bgme_draws *draws, void *s
     cuda_drawer *cuda = (cuda_drawer *)drawer;
     BGME_TRY(bgme_gpu_enter(cuda->gpu));
     bgme_status status = bgme_gpu_check_stream(cuda->gpu, stream);
-    for (int a = 0; a < BGME_N_DRAW_ARRAYS && status == BGME_OK; a++)
-        status = bgme_gpu_check_pointer(cuda->gpu, bgme_draw_array_get(a, draws),
-                                        bgme_draw_arrays[a].name);
+    for (int a = 0; a < BGME_N_DRAW_ARRAYS && status == BGME_OK; a++) {
+        const bgme_draw_array *array = &bgme_draw_arrays[a];
+        const size_t alignment = array->bytes < sizeof(double) ? array->bytes : sizeof(double);
+        status = bgme_gpu_check_pointer(cuda->gpu, bgme_draw_array_get(a, draws), alignment,
+                                        array->name);
+    }
     if (status == BGME_OK) {
         cuda->has_enqueued = true;
         status = launch(cuda, draws, stream);

@@ -32,9 +32,10 @@ static bgme_status check_device_batch(const bgme_gpu *gpu, const bgme_events *ev
                                       CUstream stream)
 {
     BGME_TRY(bgme_gpu_check_stream(gpu, stream));
-    BGME_TRY(bgme_gpu_check_pointer(gpu, events->momenta, "momenta"));
+    BGME_TRY(bgme_gpu_check_pointer(gpu, events->momenta, _Alignof(double), "momenta"));
     BGME_EACH_ARRAY(array)
-        BGME_TRY(bgme_gpu_check_pointer(gpu, bgme_array_get(array, events), array->name));
+        BGME_TRY(bgme_gpu_check_pointer(gpu, bgme_array_get(array, events), array->alignment,
+                                        array->name));
     return BGME_OK;
 }
 

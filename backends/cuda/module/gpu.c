@@ -171,10 +171,13 @@ void bgme_gpu_free(const void *memory)
     if (memory) bgme_driver.cuMemFree((uintptr_t)memory);
 }
 
-bgme_status bgme_gpu_check_pointer(const bgme_gpu *gpu, const void *pointer, const char *name)
+bgme_status bgme_gpu_check_pointer(const bgme_gpu *gpu, const void *pointer, size_t alignment,
+                                   const char *name)
 {
     CUdeviceptr address = (uintptr_t)pointer;
     if (!pointer) return BGME_OK;
+    if (address % alignment)
+        return BGME_FAIL(BGME_ERR_ARGUMENT, "%s is not aligned to %zu bytes", name, alignment);
     const CUresult result =
         bgme_driver.cuPointerGetAttribute(&address, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, address);
     if (result == CUDA_ERROR_INVALID_VALUE || address != (uintptr_t)pointer)

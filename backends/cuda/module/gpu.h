@@ -41,9 +41,10 @@ void bgme_gpu_leave(void);
 bgme_status bgme_gpu_upload(const bgme_gpu *gpu, const void *source, size_t bytes, void **out);
 void bgme_gpu_free(const void *memory);
 
-/* For what a caller passes in: a kernel that follows a stray pointer ruins the context for the
- * whole process. A NULL pointer passes. */
-bgme_status bgme_gpu_check_pointer(const bgme_gpu *gpu, const void *pointer, const char *name);
+/* For what a caller passes in: a kernel that follows a stray or misaligned pointer ruins the
+ * context for the whole process. A NULL pointer passes. */
+bgme_status bgme_gpu_check_pointer(const bgme_gpu *gpu, const void *pointer, size_t alignment,
+                                   const char *name);
 bgme_status bgme_gpu_check_stream(const bgme_gpu *gpu, CUstream stream);
 
 bgme_status bgme_gpu_launch(CUfunction kernel, bgme_launch *launch, size_t n_threads,
