@@ -16,7 +16,7 @@ typedef struct bgme_array {
 } bgme_array;
 
 #define BGME_IN_EVENTS(field) offsetof(bgme_events, field)
-#define BGME_OF(type, count) sizeof(type[count]), _Alignof(type)
+#define BGME_OF(type, count) (count) * sizeof(type), _Alignof(type)
 
 static const bgme_array bgme_arrays[] = {
     {"alpha_s", BGME_IN_EVENTS(alpha_s), BGME_OF(double, 1), 0, false},
