@@ -82,7 +82,7 @@ TEST(device_calls_never_wait_and_outlive_the_handle)
     bgme_sampler_batch wrong = batch;
     wrong.trials = host.trials;
     assert_error(bgme_sampler_draw(sampler, &wrong), BGME_ERR_ARGUMENT, "trials is not in memory");
-    wrong.trials = (void *)((char *)batch.trials + 2);
+    wrong.trials = (void *)((char *)batch.value + 2);
     assert_error(bgme_sampler_draw(sampler, &wrong), BGME_ERR_ARGUMENT, "not aligned to 4 bytes");
     wrong = batch;
     wrong.stream = caller_stream(elsewhere);
