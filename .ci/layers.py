@@ -1,4 +1,4 @@
-"""Check that each folder includes only from those that docs/architecture.md allows it."""
+"""Check that each folder includes only from those that it is listed as using."""
 
 import re
 import sys
@@ -6,32 +6,61 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
-# Each may use those before it.
-CORE = [
-    "colour",
-    "lib/support",
-    "lib/kernels",
-    "lib/model",
-    "lib/input",
-    "lib/sampling",
-]
-CORE += ["lib/graph", "lib/plan", "lib/emit", "backends", "lib/api"]
-ALLOWED = {folder: CORE[: i + 1] for i, folder in enumerate(CORE)}
-ALLOWED["lib/generator"] = [*ALLOWED["lib/sampling"], "backends/cuda", "lib/generator"]
-ALLOWED |= {folder: [folder] for folder in ("lib/support", "lib/kernels")}
-ALLOWED |= {folder: [folder] for folder in ("include", "lib/hosts", "examples")}
+
+def core(names: str) -> list[str]:
+    return [f"lib/core/{name}" for name in names.split()]
+
+
+# Every folder may also use itself and the public headers. A file belongs to the longest folder that
+# holds it. docs/architecture.md says what each is for.
+USES = {
+    "include": [],
+    "examples": [],
+    "colour": [],
+    "lib/core/support": [],
+    "lib/core/format": [],
+    "lib/core/kernels": core("format"),
+    "lib/core/model": core("support"),
+    "lib/core/input": core("support format model"),
+    "lib/core/graph": ["colour", *core("support format model input")],
+    "lib/core/plan": ["colour", *core("support format input graph")],
+    "lib/core/program": core("support format plan"),
+    "lib/core/emit": core("support format kernels plan program"),
+    "backends": ["lib/sampling", *core("support format kernels input plan program emit")],
+    "lib/core/runtime": ["backends", *core("support kernels input plan")],
+    "lib/core/api": [
+        "backends",
+        "colour",
+        *core("support kernels input plan emit runtime"),
+    ],
+    "lib/sampling": core("support kernels model input"),
+    "lib/sampling/api": ["backends", "lib/sampling", *core("support")],
+    "lib/generator": ["backends/cuda", *core("support kernels model input")],
+    "lib/hosts": [],
+    "lib/tool": [],
+}
+
+
+def faults_of(path: Path) -> list[str]:
+    homes = [folder for folder in USES if path.is_relative_to(folder)]
+    if not homes:
+        return [f"{path} is in no folder that {Path(__file__).name} lists"]
+    home = max(homes, key=len)
+    text = (ROOT / path).read_text("utf-8")
+    return [
+        f"{path} may not include {used}"
+        for used in re.findall(r'#include "((?:lib|colour|backends|tests|\.\.)/.*)"', text)
+        if not any(Path(used).is_relative_to(name) for name in [home, *USES[home]])
+    ]
 
 
 def main() -> int:
     faults = [
-        f"{path.relative_to(ROOT)} may not include {used}"
-        for folder, allowed in ALLOWED.items()
-        for path in (ROOT / folder).rglob("*.[ch]*")
+        fault
+        for top in ("include", "examples", "colour", "lib", "backends")
+        for path in sorted((ROOT / top).rglob("*"))
         if path.suffix in (".c", ".h", ".cu", ".cpp", ".hpp")
-        for used in re.findall(
-            r'#include "((?:lib|colour|backends|tests)/.*)"', path.read_text("utf-8")
-        )
-        if not used.startswith(tuple(f"{name}/" for name in allowed))
+        for fault in faults_of(path.relative_to(ROOT))
     ]
     print("\n".join(faults) or "layers: each folder keeps to its own")
     return int(bool(faults))

@@ -3,7 +3,7 @@
 #ifndef BGME_BACKENDS_ARRAYS_H
 #define BGME_BACKENDS_ARRAYS_H
 
-#include "lib/kernels/program.h"
+#include "lib/core/format/program.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #ifndef BGME_BACKENDS_BACKEND_H
 #define BGME_BACKENDS_BACKEND_H
 
-#include "lib/kernels/program.h"
-#include "lib/support/facts.h"
+#include "lib/core/format/program.h"
+#include "lib/core/support/facts.h"
 
 enum { BGME_MAX_GPUS = 64 };
 

@@ -1,8 +1,9 @@
 #include "backends/cpu/compiled.h"
 
 #include "backends/cpu/compiler.h"
-#include "lib/emit/emit.h"
-#include "lib/support/error.h"
+#include "lib/core/emit/emit.h"
+#include "lib/core/program/schedule.h"
+#include "lib/core/support/error.h"
 
 #include <dlfcn.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #define BGME_BACKENDS_CPU_COMPILED_H
 
 #include "backends/cpu/isa.h"
-#include "lib/input/options.h"
+#include "lib/core/input/options.h"
 
 /* Sets program->compiled, if the options ask for it and the program is not too large. */
 bgme_status bgme_cpu_compile(bgme_program *program, const bgme_isa *isa,

@@ -1,7 +1,7 @@
 #include "backends/cpu/compiler.h"
 
-#include "lib/support/error.h"
-#include "lib/support/text.h"
+#include "lib/core/support/error.h"
+#include "lib/core/support/text.h"
 
 #include <dlfcn.h>
 #include <errno.h>

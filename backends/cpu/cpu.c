@@ -5,8 +5,9 @@
 #include "backends/cpu/queue.h"
 #include "backends/cpu/threads.h"
 #include "backends/describe.h"
-#include "lib/support/error.h"
-#include "lib/support/pool.h"
+#include "lib/core/program/schedule.h"
+#include "lib/core/support/error.h"
+#include "lib/core/support/pool.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define BGME_BACKENDS_CPU_H
 
 #include "backends/backend.h"
-#include "lib/plan/plan.h"
+#include "lib/core/plan/plan.h"
 
 /* `threads` is a value of that option. */
 bgme_status bgme_cpu_engine_create(bgme_plan *plan, int threads, bgme_engine **out);

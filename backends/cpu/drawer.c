@@ -3,7 +3,7 @@
 #include "backends/cpu/isa.h"
 #include "backends/cpu/queue.h"
 #include "backends/cpu/threads.h"
-#include "lib/support/error.h"
+#include "lib/core/support/error.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #include "backends/cpu/inlining.h"
 
 #include "backends/cpu/isa.h"
-#include "lib/kernels/philox.h"
-#include "lib/kernels/simd.h"
+#include "lib/core/kernels/philox.h"
+#include "lib/core/kernels/simd.h"
 
 /* Compilers do not find the widening multiplication by themselves. */
 #if BGME_LANES == 8

@@ -7,9 +7,9 @@
 #include "backends/cpu/inlining.h"
 
 #include "backends/cpu/isa.h"
-#include "lib/kernels/simd.h"
+#include "lib/core/kernels/simd.h"
 
-#include "lib/kernels/run.h"
+#include "lib/core/kernels/run.h"
 
 enum { OPS_AHEAD = 8 }; /* A large program comes from memory. */
 

@@ -1,7 +1,7 @@
 #include "backends/cpu/isa.h"
 
-#include "lib/input/options.h"
-#include "lib/support/error.h"
+#include "lib/core/input/options.h"
+#include "lib/core/support/error.h"
 
 static const bgme_isa baseline = {"baseline", 2, bgme_run_baseline, bgme_draw_baseline, NULL};
 #if defined(__x86_64__)

@@ -2,11 +2,11 @@
 #include "backends/cpu/inlining.h"
 
 #include "backends/cpu/isa.h"
-#include "lib/kernels/simd.h"
+#include "lib/core/kernels/simd.h"
 
-#include "lib/kernels/colour_sum.h"
-#include "lib/kernels/event.h"
-#include "lib/kernels/sample.h"
+#include "lib/core/kernels/colour_sum.h"
+#include "lib/core/kernels/event.h"
+#include "lib/core/kernels/sample.h"
 
 #define OUT_OF_LINE static __attribute__((noinline))
 

@@ -1,7 +1,7 @@
 #include "backends/cpu/queue.h"
 
 #include "backends/cpu/threads.h"
-#include "lib/support/error.h"
+#include "lib/core/support/error.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 #include "backends/cpu/threads.h"
 
-#include "lib/input/options.h"
-#include "lib/support/fpenv.h"
+#include "lib/core/input/options.h"
+#include "lib/core/support/fpenv.h"
 
 #ifdef _OPENMP
 #include <omp.h>

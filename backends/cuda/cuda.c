@@ -2,8 +2,9 @@
 #include "backends/cuda/cuda.h"
 
 #include "backends/cuda/interface.h"
-#include "lib/emit/emit.h"
-#include "lib/support/error.h"
+#include "lib/core/emit/emit.h"
+#include "lib/core/program/schedule.h"
+#include "lib/core/support/error.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -4,7 +4,7 @@
 #define BGME_BACKENDS_CUDA_H
 
 #include "backends/drawer.h"
-#include "lib/plan/plan.h"
+#include "lib/core/plan/plan.h"
 
 /* Makes an engine on each of the first `capacity` usable GPUs, or on the one that the option
  * `device` names. Fails, with the reason that the first GPU gave, if it can make none. */

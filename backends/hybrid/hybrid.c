@@ -4,7 +4,7 @@
 #include "backends/cpu/cpu.h"
 #include "backends/cpu/queue.h"
 #include "backends/cpu/threads.h"
-#include "lib/support/error.h"
+#include "lib/core/support/error.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

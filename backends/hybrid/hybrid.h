@@ -3,7 +3,7 @@
 #define BGME_BACKENDS_HYBRID_H
 
 #include "backends/backend.h"
-#include "lib/plan/plan.h"
+#include "lib/core/plan/plan.h"
 
 /* Takes over the engines in `gpus`, even if it fails. */
 bgme_status bgme_hybrid_engine_create(bgme_plan *plan, bgme_engine *const *gpus, int n_gpus,

@@ -1,12 +1,12 @@
 /* The public functions. */
 #include "lib/generator/phase_space/host.h"
 
+#include "lib/core/support/fpenv.h"
 #include "lib/generator/files/files.h"
 #include "lib/generator/phase_space/rambo.h"
 #include "lib/generator/process/channels.h"
 #include "lib/generator/process/core.h"
 #include "lib/generator/run/run.h"
-#include "lib/support/fpenv.h"
 
 #include <stdlib.h>
 #include <string.h>

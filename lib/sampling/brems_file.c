@@ -1,7 +1,7 @@
 #include "lib/sampling/brems_file.h"
 
-#include "lib/support/error.h"
-#include "lib/support/file.h"
+#include "lib/core/support/error.h"
+#include "lib/core/support/file.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #ifndef BGME_SAMPLING_BREMS_FILE_H
 #define BGME_SAMPLING_BREMS_FILE_H
 
+#include "lib/core/support/text.h"
 #include "lib/sampling/source.h"
-#include "lib/support/text.h"
 
 /* The caller frees `out->numbers`, even after a failure. */
 bgme_status bgme_brems_parse(const char *text, bgme_brems *out);

@@ -1,9 +1,9 @@
 #define BGME_KERNEL static inline
 #include "lib/sampling/models.h"
 
+#include "lib/core/support/error.h"
 #include "lib/sampling/brems_file.h"
 #include "lib/sampling/kernels/spectra.h"
-#include "lib/support/error.h"
 
 #include <stdlib.h>
 

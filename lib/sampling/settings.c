@@ -1,6 +1,6 @@
 #include "lib/sampling/settings.h"
 
-#include "lib/input/pairs.h"
+#include "lib/core/input/pairs.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef BGME_SAMPLING_SETTINGS_H
 #define BGME_SAMPLING_SETTINGS_H
 
-#include "lib/input/options.h"
+#include "lib/core/input/options.h"
 
 enum { BGME_AXIS_LOG, BGME_AXIS_LINEAR };
 /* The last is for the models, whose functions are evaluated within each bin. */

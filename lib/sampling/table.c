@@ -1,9 +1,9 @@
 #define BGME_KERNEL static inline
 #include "lib/sampling/table.h"
 
-#include "lib/sampling/alias.h"
+#include "lib/core/support/alias.h"
+#include "lib/core/support/error.h"
 #include "lib/sampling/kernels/interval.h"
-#include "lib/support/error.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -57,7 +57,7 @@ def make_parser() -> argparse.ArgumentParser:
     add(
         "--bgme",
         type=program,
-        default=str(BUILD / "examples/tool/bgme"),
+        default=str(BUILD / "lib/tool/bgme"),
         metavar="PROGRAM",
         help="the tool (default: the one that ./dev build makes)",
     )

@@ -4,7 +4,7 @@
 #include <bgme/inspect.h>
 
 #define BGME_KERNEL static inline
-#include "lib/kernels/philox.h"
+#include "lib/core/kernels/philox.h"
 
 static const char *const processes[] = {"g g > g g g",        "g g > t t~ g", "u g > u g g",
                                         "u d > u d g",        "u u > u u g",  "u u~ > d d~ s s~",

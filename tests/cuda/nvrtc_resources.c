@@ -3,7 +3,7 @@
  *
  * Usage: nvrtc_resources CAPABILITY PROCESS... */
 #include "backends/cuda/module/nvrtc.h"
-#include "lib/emit/emit.h"
+#include "lib/core/emit/emit.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef TESTS_FAULTS_QUADRATURE_H
 #define TESTS_FAULTS_QUADRATURE_H
 
-#include "lib/kernels/strategy.h"
+#include "lib/core/format/strategy.h"
 
 /* An axis sets one or two neighbouring random numbers, with equal weights for its points. */
 typedef struct quadrature_axis {

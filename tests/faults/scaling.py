@@ -1,6 +1,6 @@
 """Print the CPU time and memory that the tool takes for some events and for ten times as many.
 
-Usage: python3 tests/faults/scaling.py build/examples/tool/bgme
+Usage: python3 tests/faults/scaling.py build/lib/tool/bgme
 """
 
 import os

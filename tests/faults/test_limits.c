@@ -1,5 +1,5 @@
 /* What is too large is refused before it is built, and memory does not grow with a batch. */
-#include "lib/model/model.h"
+#include "lib/core/model/model.h"
 #include "tests/faults/allocator.h"
 #include "tests/support/check.h"
 

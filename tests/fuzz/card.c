@@ -1,5 +1,5 @@
 /* SLHA cards: a card means the same in a file as in memory, and the options always fit. */
-#include "lib/input/options.h"
+#include "lib/core/input/options.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_file(const char *card, bgme_status status, const bgme_parameters *want)

@@ -1,6 +1,6 @@
 /* LHE files: whatever can be read can be given one more weight, and the copy has the same events.
  */
-#include "examples/tool/new_weight.h"
+#include "lib/tool/formats/new_weight.h"
 #include "tests/fuzz/fuzz.h"
 
 /* Adds each event's legs to `legs`. Returns false after a fault. */

@@ -1,6 +1,6 @@
 /* Option strings: a refusal has a message, and whatever is accepted gives a number or a status. */
-#include "lib/input/options.h"
-#include "lib/support/error.h"
+#include "lib/core/input/options.h"
+#include "lib/core/support/error.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Process strings: a refusal has a message, the normal form means the same, and a small process
  * can be planned exactly if it exists. */
-#include "lib/input/reaction.h"
-#include "lib/support/error.h"
+#include "lib/core/input/reaction.h"
+#include "lib/core/support/error.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_normal_form(const bgme_reaction *r, bgme_model_id model)

@@ -1,5 +1,5 @@
 /* Tables of momenta: the reader stops only at the end of the file or at a fault. */
-#include "examples/tool/table.h"
+#include "lib/tool/formats/table.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

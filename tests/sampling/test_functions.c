@@ -10,7 +10,7 @@
 typedef double lane;
 typedef uint64_t lane_bits;
 
-#include "lib/kernels/philox.h"
+#include "lib/core/kernels/philox.h"
 #include "lib/sampling/kernels/functions.h"
 
 /* The known answers that come with Random123. */

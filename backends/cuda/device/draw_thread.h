@@ -4,7 +4,7 @@
 #define BGME_BACKENDS_CUDA_DRAW_THREAD_H
 
 #include "backends/cuda/device/draw_launch.h"
-#include "lib/kernels/philox.h"
+#include "lib/core/kernels/philox.h"
 
 #include <math.h>
 

@@ -6,6 +6,6 @@
 
 #define BGME_CELL_REALS BGME_WARP
 
-#include "lib/kernels/scalar.h"
+#include "lib/core/kernels/scalar.h"
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef BGME_BACKENDS_CUDA_LAUNCH_H
 #define BGME_BACKENDS_CUDA_LAUNCH_H
 
-#include "lib/kernels/program.h"
+#include "lib/core/format/program.h"
 
 /* Each is a function in threads.h, and a kernel of that name with "bgme_" in front. */
 #define BGME_CUDA_KERNELS(X) X(begin_lane) X(run_lane) X(walk_lane) X(square_lane) X(finish_lanes)

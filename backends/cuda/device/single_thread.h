@@ -5,7 +5,7 @@
 typedef float real;
 
 #include "backends/cuda/device/lane.h"
-#include "lib/kernels/run.h"
+#include "lib/core/kernels/run.h"
 
 BGME_KERNEL void run_single_lane(const bgme_launch *launch, size_t number)
 {

@@ -6,9 +6,9 @@
 typedef double real;
 
 #include "backends/cuda/device/lane.h"
-#include "lib/kernels/event.h"
-#include "lib/kernels/run.h"
-#include "lib/kernels/sample.h"
+#include "lib/core/kernels/event.h"
+#include "lib/core/kernels/run.h"
+#include "lib/core/kernels/sample.h"
 
 BGME_KERNEL cell *arena_of(const bgme_launch *launch, size_t number)
 {

@@ -1,7 +1,7 @@
 #include "backends/cuda/module/compiled.h"
 
 #include "backends/cuda/module/nvrtc.h"
-#include "lib/input/options.h"
+#include "lib/core/input/options.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "backends/cuda/module/drawer.h"
 
 #include "backends/cuda/module/gpu.h"
-#include "lib/support/pool.h"
+#include "lib/core/support/pool.h"
 
 #include <stdlib.h>
 

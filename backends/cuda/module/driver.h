@@ -3,7 +3,7 @@
 #define BGME_CUDA_DRIVER_H
 
 #include "backends/cuda/module/symbols.h"
-#include "lib/support/error.h"
+#include "lib/core/support/error.h"
 
 #include <cuda.h>
 

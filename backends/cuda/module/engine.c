@@ -3,7 +3,7 @@
 #include "backends/arrays.h"
 #include "backends/cuda/module/staging.h"
 #include "backends/describe.h"
-#include "lib/support/pool.h"
+#include "lib/core/support/pool.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "backends/cuda/module/drawer.h"
 #include "backends/cuda/module/driver.h"
 #include "backends/cuda/module/engine.h"
-#include "lib/support/error.h"
+#include "lib/core/support/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>

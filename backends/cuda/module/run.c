@@ -1,7 +1,7 @@
 #include "backends/cuda/module/run.h"
 
 #include "backends/arrays.h"
-#include "lib/input/options.h"
+#include "lib/core/input/options.h"
 
 enum {
     CELL_BYTES = BGME_WARP * sizeof(double),

@@ -1,8 +1,8 @@
 /* Les Houches event files, version 3 (arXiv:1405.1067). */
+#include "lib/core/model/particles.h"
 #include "lib/generator/files/files.h"
 #include "lib/generator/files/record.h"
 #include "lib/generator/process/core.h"
-#include "lib/model/particles.h"
 
 #include <locale.h>
 #include <math.h>

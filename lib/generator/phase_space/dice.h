@@ -3,8 +3,8 @@
 #ifndef BGME_GENERATOR_DICE_H
 #define BGME_GENERATOR_DICE_H
 
+#include "lib/core/kernels/philox.h"
 #include "lib/generator/phase_space/space.h"
-#include "lib/kernels/philox.h"
 
 #include <math.h>
 

@@ -2,10 +2,10 @@
 #ifndef BGME_GENERATOR_POINT_H
 #define BGME_GENERATOR_POINT_H
 
+#include "lib/core/kernels/alias.h"
 #include "lib/generator/phase_space/cuts.h"
 #include "lib/generator/phase_space/rambo.h"
 #include "lib/generator/phase_space/recursive.h"
-#include "lib/kernels/alias.h"
 
 BGME_KERNEL void draw_flat(dice *d, const bgme_space *space, const bgme_outline *outline, tree *t)
 {

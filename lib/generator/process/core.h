@@ -2,7 +2,7 @@
 #ifndef BGME_GENERATOR_CORE_H
 #define BGME_GENERATOR_CORE_H
 
-#include "lib/support/error.h"
+#include "lib/core/support/error.h"
 
 #define BGME_NO_MEMORY() BGME_FAIL(BGME_ERR_MEMORY, "out of memory")
 

@@ -1,7 +1,7 @@
 #include "lib/generator/process/expand.h"
 
+#include "lib/core/support/text.h"
 #include "lib/generator/process/core.h"
-#include "lib/support/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

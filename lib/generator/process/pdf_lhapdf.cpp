@@ -2,7 +2,7 @@
 #include "lib/generator/process/pdf.h"
 
 extern "C" {
-#include "lib/support/error.h"
+#include "lib/core/support/error.h"
 }
 
 #include <LHAPDF/LHAPDF.h>

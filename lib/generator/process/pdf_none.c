@@ -1,6 +1,6 @@
 /* Stands in for pdf_lhapdf.cpp where LHAPDF is missing. */
+#include "lib/core/support/error.h"
 #include "lib/generator/process/pdf.h"
-#include "lib/support/error.h"
 
 static bgme_status refuse(void)
 {

@@ -2,9 +2,9 @@
 
 #include "lib/generator/phase_space/host.h"
 
+#include "lib/core/model/particles.h"
 #include "lib/generator/phase_space/cuts.h"
 #include "lib/generator/process/core.h"
-#include "lib/model/particles.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #ifndef BGME_GENERATOR_SETTINGS_H
 #define BGME_GENERATOR_SETTINGS_H
 
+#include "lib/core/support/text.h"
 #include "lib/generator/phase_space/space.h"
-#include "lib/support/text.h"
 
 typedef struct bgme_settings {
     double sqrt_s;

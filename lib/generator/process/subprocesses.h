@@ -2,8 +2,8 @@
 #ifndef BGME_GENERATOR_SUBPROCESSES_H
 #define BGME_GENERATOR_SUBPROCESSES_H
 
+#include "lib/core/support/budget.h"
 #include "lib/generator/process/settings.h"
-#include "lib/support/budget.h"
 
 enum { BGME_FINGERPRINT_POINTS = 4 };
 

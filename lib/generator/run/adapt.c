@@ -4,9 +4,9 @@
 
 #include "lib/generator/phase_space/host.h"
 
+#include "lib/core/support/alias.h"
 #include "lib/generator/phase_space/dice.h"
 #include "lib/generator/process/core.h"
-#include "lib/sampling/alias.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* What ranks must agree on, as one number. */
+#include "lib/core/input/pairs.h"
+#include "lib/core/model/parameters.h"
 #include "lib/generator/process/core.h"
 #include "lib/generator/run/run.h"
-#include "lib/input/pairs.h"
-#include "lib/model/parameters.h"
 
 /* Fowler, Noll and Vo's FNV-1a. */
 static uint64_t add_bytes(uint64_t hash, const void *bytes, size_t size)

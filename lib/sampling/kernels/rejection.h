@@ -3,7 +3,7 @@
 #ifndef BGME_SAMPLING_REJECTION_H
 #define BGME_SAMPLING_REJECTION_H
 
-#include "lib/kernels/philox.h"
+#include "lib/core/kernels/philox.h"
 #include "lib/sampling/kernels/spectra.h"
 
 /* Each model has a stream of its own, so that the samplers of one simulation may share a seed. */

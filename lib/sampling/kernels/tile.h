@@ -15,7 +15,7 @@
 #ifndef BGME_SAMPLING_TILE_H
 #define BGME_SAMPLING_TILE_H
 
-#include "lib/kernels/alias.h"
+#include "lib/core/kernels/alias.h"
 #include "lib/sampling/kernels/kinematics.h"
 #include "lib/sampling/kernels/rejection.h"
 

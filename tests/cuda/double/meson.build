@@ -22,7 +22,7 @@ cublas_double = shared_library('cublas', 'cublas.c',
 )
 cuda_major = cc.get_define('CUDA_VERSION', prefix: '#include <cuda.h>', args: cuda_args).to_int() / 1000
 nvrtc_double = shared_library('nvrtc', 'nvrtc.c',
-  '../../../backends/cpu/compiler.c', '../../../lib/support/error.c',
+  '../../../backends/cpu/compiler.c', '../../../lib/core/support/error.c',
   c_args: double_args,
   include_directories: internal_include,
   dependencies: [dl_dep, threads_dep],

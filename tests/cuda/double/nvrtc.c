@@ -1,7 +1,7 @@
 /* A double of NVRTC, which compiles the source for the host. That takes seconds, so without
  * DOUBLE_COMPILES in the environment it is like an NVRTC that is older than the GPU. */
 #include "backends/cpu/compiler.h"
-#include "lib/kernels/program.h"
+#include "lib/core/format/program.h"
 #include "tests/cuda/double/internal.h"
 
 #include <dlfcn.h>

@@ -1,9 +1,0 @@
-/* bgme bench --sampler: the speed, bias and chi-square of the five methods on one model. */
-#ifndef TOOL_BENCH_SAMPLERS_H
-#define TOOL_BENCH_SAMPLERS_H
-
-#include "command.h"
-
-enum exit_status bench_samplers(const struct arguments *arguments);
-
-#endif

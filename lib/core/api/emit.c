@@ -1,0 +1,83 @@
+/* bgme_process_emit(). A handle does not keep its plan, so this makes it again. */
+#include "lib/core/emit/emit.h"
+
+#include "lib/core/input/pairs.h"
+#include "lib/core/runtime/handle.h"
+#include "lib/core/support/fpenv.h"
+
+#include <bgme/inspect.h>
+#include <stdlib.h>
+
+enum { MAX_NAME_LENGTH = 63 };
+
+static const char *const languages[] = {"c", "cuda", "dot", NULL};
+static bgme_status (*const writers[])(bgme_plan *, const char *,
+                                      char **) = {bgme_emit_c, bgme_emit_cuda, bgme_emit_graphviz};
+
+typedef struct request {
+    int language;
+    char name[MAX_NAME_LENGTH + 1];
+} request;
+
+/* The name goes into source, so nothing but an identifier may pass. */
+static bgme_status read_name(pair p, char *name)
+{
+    if (p.value.length > MAX_NAME_LENGTH || !strspn(p.value.start, BGME_LETTERS) ||
+        strspn(p.value.start, BGME_LETTERS "0123456789_") != p.value.length)
+        return bad_value(p, "a letter, then up to 62 letters, digits and underscores");
+    snprintf(name, MAX_NAME_LENGTH + 1, "%.*s", (int)p.value.length, p.value.start);
+    return BGME_OK;
+}
+
+static bgme_status read_request(const char *text, request *r)
+{
+    pair p;
+    bgme_status status;
+    while ((status = next_pair(&text, &p)) == BGME_OK && p.key.length) {
+        if (bgme_span_is(p.key, "language"))
+            status = pick_keyword(p, languages, &r->language);
+        else if (bgme_span_is(p.key, "name"))
+            status = read_name(p, r->name);
+        else
+            status =
+                BGME_FAIL(BGME_ERR_OPTION, "unknown option '%.*s'; the options are language name",
+                          BGME_SPAN_ARGS(p.key));
+        if (status != BGME_OK) break;
+    }
+    return status;
+}
+
+static bgme_status emit(const bgme_process *process, const request *r, char **text)
+{
+    /* Sampled helicities have the graph of given ones, which needs no table to draw from. */
+    bgme_options options = process->options;
+    if (options.helicity == BGME_HELICITY_SAMPLED) options.helicity = BGME_HELICITY_FIXED;
+    bgme_problem *problem = NULL;
+    bgme_plan *plan = NULL;
+    bgme_status status = bgme_problem_create(&process->reaction, &options, &problem);
+    if (status == BGME_OK) status = bgme_plan_create(problem, &plan);
+    if (status == BGME_OK) status = writers[r->language](plan, r->name, text);
+    if (status == BGME_ERR_LIMIT) bgme_error_prepend("%s: ", process->reaction.name);
+    bgme_plan_destroy(plan);
+    free(problem);
+    return status;
+}
+
+bgme_status bgme_process_emit(const bgme_process *process, const char *options, char **text)
+{
+    if (text) *text = NULL;
+    if (!process || !text)
+        return BGME_FAIL(BGME_ERR_ARGUMENT, "the handle or the pointer for the text is NULL");
+    request r = {.name = "matrix_element"};
+    bgme_status status = read_request(options ? options : "", &r);
+    if (status != BGME_OK) return status;
+    const bgme_fpenv host = bgme_fpenv_enter();
+    status = emit(process, &r, text);
+    bgme_fpenv_leave(host);
+    return status;
+}
+
+void bgme_text_destroy(char *text)
+{
+    free(text);
+}

@@ -1,0 +1,8 @@
+core_sources += files(
+  'emit.c',
+  'evaluate.c',
+  'facts.c',
+  'parameters.c',
+  'process.c',
+  'tables.c',
+)

@@ -1,0 +1,21 @@
+/* Writes a plan out, as source over the kernels or as a drawing. Free each text with free(). A plan
+ * that is too large for its purpose fails with BGME_ERR_LIMIT. */
+#ifndef BGME_EMIT_EMIT_H
+#define BGME_EMIT_EMIT_H
+
+#include "lib/core/plan/plan.h"
+
+#define BGME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+/* Files for users, with one function, kernel or graph called `name`, which is an identifier. */
+bgme_status bgme_emit_c(bgme_plan *plan, const char *name, char **text);
+bgme_status bgme_emit_cuda(bgme_plan *plan, const char *name, char **text);
+bgme_status bgme_emit_graphviz(bgme_plan *plan, const char *name, char **text);
+
+/* For the CPU back end: `void BGME_COMPILED_NAME(void *arena)`, which stands in for run_ops(). */
+bgme_status bgme_emit_operations(const bgme_program *program, char **text);
+
+/* For the CUDA back end: a kernel that takes bgme_events, with a thread for each event. */
+bgme_status bgme_emit_kernel(bgme_plan *plan, char **text);
+
+#endif

@@ -1,0 +1,201 @@
+/* A program: the flat data that every back end runs, and the only input that the kernels have.
+ *
+ * A program works on an arena of cells, each holding one real number per lane. A lane is an event
+ * together with one polarisation of the "spread" legs. A current is stored as
+ * [polarisation of its other legs][real, imaginary if any][component]; a Weyl spinor is always
+ * complex and takes four cells. Every vertex is linear in each operand, so the planner splits
+ * complex products into operations on real planes, and the kernels need only real vectors.
+ *
+ * Generated source holds these structs as words, so they have `unused` members in place of padding.
+ */
+#ifndef BGME_FORMAT_PROGRAM_H
+#define BGME_FORMAT_PROGRAM_H
+
+#include "lib/core/format/strategy.h"
+
+typedef enum bgme_kernel {
+    /* Outer products over polarisations, added to `out`: bgme_product_op */
+    BGME_OP_SCALE_SCALAR, /* scalar a, scalar b -> scalar */
+    BGME_OP_SCALE_VECTOR, /* vector a, scalar b -> vector */
+    BGME_OP_SCALE_SPINOR, /* spinor a, scalar b -> spinor */
+    BGME_OP_DOT,          /* vector a, vector b -> scalar */
+    BGME_OP_TWIN_DOT,     /* the same, added to `out` and to `twin` */
+    BGME_OP_PAIR,         /* spinor a, spinor b -> complex scalar */
+    BGME_OP_SLASH,        /* spinor a, vector b -> spinor of the other half */
+    BGME_OP_CURRENT,      /* barred spinor a, spinor b -> complex vector */
+    BGME_OP_VVV,          /* vectors a, b -> vector */
+    BGME_OP_VVVV,         /* vectors a, b, c -> vector */
+    BGME_OP_WEDGE,        /* vectors a, b -> antisymmetric tensor */
+    BGME_OP_CONTRACT,     /* vector a, tensor b -> vector */
+    BGME_OP_TENSOR_DOT,   /* tensors a, b -> scalar */
+    /* Kinematics: bgme_kinematic_op */
+    BGME_OP_ADD_MOMENTA,
+    BGME_OP_DENOMINATOR,
+    BGME_OP_SPINOR_ROOT,
+    /* External states: bgme_leg_op */
+    BGME_OP_LEG_SCALAR,
+    BGME_OP_LEG_SPINOR,
+    BGME_OP_LEG_VECTOR,
+    /* Rows of cells: bgme_rows_op */
+    BGME_OP_ZERO,
+    BGME_OP_BUTTERFLY,
+    BGME_OP_MIX,
+    BGME_OP_ACCUMULATE,
+    BGME_OP_SQUARE
+} bgme_kernel;
+
+/* State i is at cell `at + i * stride`. It moves the output by maps[map + i] cells. */
+typedef struct bgme_operand {
+    uint32_t at, map;
+    uint16_t count, stride;
+} bgme_operand;
+
+/* Rows of amplitudes, as distances in cells from the output. */
+typedef struct bgme_other_rows {
+    int32_t twin;     /* The second output of BGME_OP_TWIN_DOT. */
+    int32_t upcoming; /* One to bring into the cache for a later operation, or 0. */
+} bgme_other_rows;
+
+typedef struct bgme_product_op {
+    double factor;
+    bgme_operand a, b, c;
+    union {
+        uint32_t momenta[2];    /* For BGME_OP_VVV: those of a and b. */
+        bgme_other_rows others; /* For scalar products of vectors or spinors. */
+    };
+    uint8_t fresh;   /* Overwrite the output instead of adding to it. */
+    uint8_t times_i; /* Multiply by i as well; only where a is a spinor. */
+    uint8_t half;    /* Of the spinor that gamma^mu acts on: 0 left, 1 right. */
+    /* For BGME_OP_VVVV: the operand that pairs with the output. For BGME_OP_TWIN_DOT: whether the
+     * twin gets the opposite sign. */
+    uint8_t opposite;
+} bgme_product_op;
+
+typedef struct bgme_kinematic_op {
+    double mass2, mass_width; /* D = p^2 - mass2 + i mass_width; 1/D is complex if that is not 0. */
+    uint32_t momentum, other_momentum;
+    uint8_t timelike_width_only;
+    /* p is the sum of two external legs, with these masses, and there is no width. */
+    uint8_t of_two_legs, unused[6];
+    double leg_mass[2];
+} bgme_kinematic_op;
+
+typedef struct bgme_leg_op {
+    double mass;
+    uint32_t at;     /* A vector's momentum, or a spinor's BGME_OP_SPINOR_ROOT. */
+    uint32_t choice; /* The cell that holds each lane's state, or 0 for first_state and the next. */
+    uint8_t first_state, n_states;
+    uint8_t antiparticle, half;
+    uint8_t circular; /* A vector's states are helicities, and so complex. */
+    uint8_t unused[3];
+} bgme_leg_op;
+
+/* `count` rows of `width` cells each, `stride` apart. */
+typedef struct bgme_rows_op {
+    uint32_t width, count, stride;
+    uint32_t radix, distance; /* BGME_OP_BUTTERFLY: how many such groups it mixes, how far apart. */
+    /* BGME_OP_MIX takes `count` steps of a Fourier transform, which are listed from maps[map] on:
+     * the radix, where the matrix is after constants[matrix], and the rows, in cells after `out`.
+     */
+    /* BGME_OP_SQUARE: x_j is the row at cell `at + maps[map + j]`, and U is [rank][count], upper
+     * triangular, at constants[matrix]. Column w of `out` gains y.y with y = U x, or y.x if
+     * indefinite. */
+    uint32_t at, map, matrix, rank;
+    uint8_t indefinite;
+    /* BGME_OP_ACCUMULATE adds the rows at `at` to those at `out`, with the top n_bits bits of the
+     * column moved as each lane's cells from `control` on say; see bgme_strategy. */
+    uint8_t n_bits, unused[2];
+    uint32_t control;
+} bgme_rows_op;
+
+/* Numbers a kernel's variants: whether the output is fresh, and the states of a and of b if they
+ * are 1 or 2, else 0. Kernels from BGME_OP_WEDGE on have only the first. */
+#define BGME_STEP(kernel, fresh, a, b) (((2 * (kernel) + (fresh)) * 3 + (a)) * 3 + (b))
+
+typedef struct bgme_op {
+    uint16_t kernel; /* A bgme_kernel. */
+    uint16_t step;   /* See BGME_STEP. */
+    uint32_t out;
+    union {
+        bgme_product_op product;
+        bgme_kinematic_op kinematic;
+        bgme_leg_op leg;
+        bgme_rows_op rows;
+    };
+} bgme_op;
+
+typedef enum bgme_momenta_policy {
+    BGME_MOMENTA_CHECK,
+    BGME_MOMENTA_REPAIR,
+    BGME_MOMENTA_TRUST
+} bgme_momenta_policy;
+
+/* What is the same for all programs of a process. */
+typedef struct bgme_signature {
+    int n_legs, n_incoming;
+    int momenta_policy;
+    int strong_power; /* The value is the sum of the squares times norm * (g_s^2)^strong_power. */
+    double norm;
+    double mass[BGME_MAX_LEGS];
+    uint32_t unit_cells, unused; /* See units.h; 0 in double precision. */
+    bgme_strategy strategy;
+} bgme_signature;
+
+enum { BGME_MAX_SPREAD = 12, BGME_FIRST_LEG_WITH_UNIT = 4 };
+
+/* The arena starts with its inputs: the momenta [leg][4], g_s^2, each spread leg's state, and
+ * whatever the strategy draws. */
+#define BGME_MOMENTUM_CELL(leg) (4 * (leg))
+#define BGME_STRONG_CELL(n_legs) (4 * (n_legs))
+#define BGME_CHOICE_CELL(n_legs, bit) (4 * (n_legs) + 1 + (bit))
+#define BGME_FIRST_DRAWN_CELL(n_legs) BGME_CHOICE_CELL(n_legs, BGME_MAX_SPREAD)
+
+typedef struct bgme_cost {
+    double multiply_adds, cells_moved;
+} bgme_cost;
+
+typedef struct bgme_program {
+    bgme_signature signature;
+    int spread; /* Lane number `event << spread | choice` has bit i of choice in choice cell i. */
+    uint32_t n_cells, n_single_cells;
+    /* The squares, one per column of the amplitudes: n_runs runs of run_length cells. */
+    uint32_t squares, n_runs, run_length;
+    size_t n_ops, n_maps, n_constants;
+    bgme_op *ops;
+    uint32_t *maps;
+    double *constants;
+    /* Per lane; and what it would be with every amplitude a tree of its own, and a dense colour
+     * sum. */
+    bgme_cost cost, unmerged_cost;
+    /* On the CPU, with compile=on: all operations as machine code, and the file that it came in. */
+    void (*compiled)(void *arena);
+    void *library;
+    /* The operations after the first n_double_ops run in a second arena, of n_single_cells floats.
+     * It starts with a copy of the cells before the squares, and the squares are copied back. */
+    size_t n_double_ops;
+
+} bgme_program;
+
+/* The entry point of code that is generated for a back end. */
+#define BGME_COMPILED_NAME "bgme_compiled"
+
+/* A batch whose defaults are filled in. Any array but the momenta may be NULL. */
+typedef struct bgme_events {
+    size_t count;
+    const double *momenta;
+    ptrdiff_t event_stride, leg_stride, component_stride;
+    const double *alpha_s;
+    double default_alpha_s;
+    double *me2;
+    int32_t *status;
+    const uint64_t *ids;
+    uint64_t first_id; /* Without `ids`, the events are numbered from here. */
+    const double *random;
+    const int8_t *helicities;
+    int8_t *chosen_helicities;
+    int32_t *colour_tags;
+    double *helicity_values;
+    size_t n_legs, n_randoms, n_helicities; /* The lengths of an event's rows in those arrays. */
+} bgme_events;
+
+#endif

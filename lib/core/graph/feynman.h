@@ -1,0 +1,62 @@
+/* The Feynman rules: which terms an external leg, a vertex and a propagator contribute.
+ *
+ * Vertices come without their i and propagators take it instead, so gluon currents stay real:
+ *     scalar -1/D,   fermion -(pslash + m)/D,   vector (g^mu^nu - p^mu p^nu / M^2)/D. */
+#ifndef BGME_GRAPH_FEYNMAN_H
+#define BGME_GRAPH_FEYNMAN_H
+
+#include "lib/core/graph/graph.h"
+#include "lib/core/graph/legs.h"
+
+/* One of the currents of a set of legs. Fermions are single Weyl halves, so what chirality forbids
+ * never becomes a node. */
+typedef struct bgme_current {
+    bgme_node_id node;
+    uint16_t sector; /* The massless fermions among its legs that have negative helicity. */
+    uint8_t species;
+    uint8_t half : 1, qed_order : 7;
+} bgme_current;
+
+/* Whether two currents of one set of legs are the same one. */
+static inline bool bgme_same_current(bgme_current a, bgme_current b)
+{
+    return a.species == b.species && a.half == b.half && a.sector == b.sector &&
+           a.qed_order == b.qed_order;
+}
+
+/* A term, and the current that it belongs to; that has no node yet. */
+typedef struct bgme_contribution {
+    bgme_current to;
+    bgme_term term;
+} bgme_contribution;
+
+typedef struct bgme_feynman {
+    bgme_graph *graph;
+    const bgme_model *model;
+    const bgme_legs *legs;
+    bgme_strategy *strategy; /* Is told where the inputs of the legs are. */
+    /* Gluons are matrices J^a T^a, whose 1/2 from Tr(T^a T^b) is in the rules, not in the colour
+     * factors. If dressed, the currents also have the matrices' indices. */
+    bool matrix_gluons, dressed;
+    int max_qed_order;
+    bgme_node_id
+        units; /* The first of the inputs that lib/core/kernels/units.h describes, if any. */
+    BGME_ARRAY(bgme_contribution) contributions; /* Each function below appends here. */
+} bgme_feynman;
+
+/* Adds a term of one Weyl half, or with half 0 of a boson, unless it is zero. */
+void bgme_feynman_contribute(bgme_feynman *f, bgme_current to, int half, bgme_term term);
+
+void bgme_feynman_leg(bgme_feynman *f, int leg);
+
+/* Coloured inputs come in their colour order, unless dressed; `sign` multiplies the result. */
+void bgme_feynman_vertex(bgme_feynman *f, const bgme_fusion *fusion, const bgme_current *inputs,
+                         double sign);
+
+void bgme_feynman_propagator(bgme_feynman *f, bgme_current source);
+
+/* Contracts a current with the unpropagated rest of the diagram, if they fit. The term has them as
+ * its operands, in this order. */
+void bgme_feynman_close(bgme_feynman *f, bgme_current current, bgme_current rest, double sign);
+
+#endif

@@ -1,0 +1,48 @@
+/* The options string. */
+#ifndef BGME_INPUT_OPTIONS_H
+#define BGME_INPUT_OPTIONS_H
+
+#include "lib/core/format/program.h"
+#include "lib/core/model/parameters.h"
+
+/* Each keyword's value is its place in the option's list, so 0 is the default. */
+enum { BGME_BACKEND_CPU, BGME_BACKEND_CUDA, BGME_BACKEND_AUTO, BGME_BACKEND_HYBRID };
+enum { BGME_ISA_AUTO, BGME_ISA_BASELINE, BGME_ISA_AVX2, BGME_ISA_AVX512 };
+enum { BGME_COLOUR_SUM_AUTO, BGME_COLOUR_SUM_FUSED, BGME_COLOUR_SUM_CUBLAS };
+enum { BGME_SCHEME_AUTO, BGME_SCHEME_BLOCK, BGME_SCHEME_THREAD };
+
+enum { BGME_COMPILE_AUTO, BGME_COMPILE_ON, BGME_COMPILE_OFF };
+enum { BGME_PRECISION_DOUBLE, BGME_PRECISION_MIXED, BGME_PRECISION_FLOAT };
+enum { BGME_ON, BGME_OFF };
+/* Those of `model`, `colour`, `helicity` and `momenta` are where they are used. */
+enum { BGME_WIDTHS_FIXED, BGME_WIDTHS_COMPLEX };
+enum { BGME_EXTERNAL_WIDTHS_ZERO, BGME_EXTERNAL_WIDTHS_KEEP };
+
+enum { BGME_THREADS_AUTO = 0, BGME_MAX_THREADS = 1024 };
+enum { BGME_DEVICE_AUTO = -1 };
+
+/* How the CUDA back end lays a plan out in blocks of threads. 0 leaves a choice to the planner. */
+typedef struct bgme_block_options {
+    int target; /* The GPU's compute capability, as 90 for sm_90. */
+    int events, warps, segments, parts;
+} bgme_block_options;
+
+typedef struct bgme_options {
+    int model, colour, helicity, backend, isa, precision, momenta;
+    int average, symmetry_factor, width_scheme, external_widths, spacelike_widths;
+    int threads, device, colour_sum, compile, scheme;
+    bgme_block_options block;
+    uint64_t seed;
+    size_t max_memory;
+    bgme_parameters parameters;
+    bool choose_flow; /* Set by the library, for the plan that serves `colour_tags`. */
+} bgme_options;
+
+/* `text` may be NULL. */
+bgme_status bgme_options_parse(const char *text, bgme_options *options);
+
+/* Reads one pair that is not a parameter, for handles that share only some of these options. */
+struct pair;
+bgme_status bgme_options_read(struct pair p, bgme_options *options);
+
+#endif

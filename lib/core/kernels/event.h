@@ -1,0 +1,89 @@
+/* What happens to an event before and after its program runs.
+ *
+ * A back end copies the momenta, alpha_s and the choices into the input cells, then calls
+ * begin_events(), run_ops() and add_squares(), adds the lanes of each event as a balanced tree, and
+ * calls finish_event(). A bad event runs like any other; only its result is replaced. */
+#ifndef BGME_KERNELS_EVENT_H
+#define BGME_KERNELS_EVENT_H
+
+#include "lib/core/kernels/repair.h"
+#include "lib/core/kernels/units.h"
+
+#include <float.h>
+#include <math.h>
+
+/* On |p^2 - m^2| / 2E^2 for each leg, and on each component of the momentum balance over the
+ * incoming energy. Event files are good to 1e-10, older ones to 1e-7. */
+#define BGME_MOMENTUM_TOLERANCE 1e-6
+/* A larger imbalance is not rounding, so momenta=repair does not hide it. */
+#define BGME_REPAIR_TOLERANCE 1e-2
+
+/* A bgme_event_status per lane. Written so that NaN fails every test. */
+BGME_KERNEL lane check_momenta(const bgme_signature *process, const cell *arena, bool before_repair)
+{
+    const lane ok = splat(BGME_EVENT_OK), off_shell = splat(BGME_EVENT_OFF_SHELL);
+    const vec4 in = total_momentum(arena, 0, process->n_incoming);
+    const vec4 miss = sub_vec4(total_momentum(arena, process->n_incoming, process->n_legs), in);
+    const lane limit =
+        splat(before_repair ? BGME_REPAIR_TOLERANCE : BGME_MOMENTUM_TOLERANCE) * in.t;
+    lane status = choose((magnitude(miss.t) <= limit) & (magnitude(miss.x) <= limit) &
+                             (magnitude(miss.y) <= limit) & (magnitude(miss.z) <= limit),
+                         ok, splat(BGME_EVENT_NOT_CONSERVED));
+    for (int leg = 0; leg < process->n_legs; leg++) {
+        const vec4 p = load_vec4(arena + BGME_MOMENTUM_CELL(leg));
+        const lane excess = magnitude(dot(p, p) - splat(process->mass[leg] * process->mass[leg]));
+        status = choose(p.t >= splat(0), status, off_shell);
+        if (!before_repair)
+            status =
+                choose(excess <= splat(2 * BGME_MOMENTUM_TOLERANCE) * p.t * p.t, status, off_shell);
+    }
+    /* A NaN or an infinity in any component reaches the balance. */
+    const lane all = magnitude(miss.t) + magnitude(miss.x) + magnitude(miss.y) + magnitude(miss.z);
+    return choose(all <= splat(DBL_MAX), status, splat(BGME_EVENT_NOT_FINITE));
+}
+
+/* Checks the inputs and turns them into what programs expect: all momenta outgoing, and g_s^2 for
+ * alpha_s. Returns a bgme_event_status per lane. */
+BGME_KERNEL lane begin_events(const bgme_signature *process, cell *arena)
+{
+    lane status = splat(BGME_EVENT_OK);
+    if (process->momenta_policy == BGME_MOMENTA_REPAIR) {
+        status = check_momenta(process, arena, true);
+        repair_momenta(process, arena);
+        const lane_mask repaired = check_momenta(process, arena, false) == splat(BGME_EVENT_OK);
+        status = choose(repaired | (status != splat(BGME_EVENT_OK)), status,
+                        splat(BGME_EVENT_OFF_SHELL));
+    } else if (process->momenta_policy == BGME_MOMENTA_CHECK) {
+        status = check_momenta(process, arena, false);
+    }
+    for (int leg = 0; leg < process->n_incoming; leg++) {
+        cell *at = arena + BGME_MOMENTUM_CELL(leg);
+        store_vec4(at, scale(splat(-1), load_vec4(at)));
+    }
+    write_units(process, arena);
+    cell *strong = arena + BGME_STRONG_CELL(process->n_legs);
+    const lane alpha_s = load(strong);
+    store(strong, splat(4 * 3.14159265358979323846) * alpha_s);
+    return choose((alpha_s >= splat(0)) & (alpha_s <= splat(DBL_MAX)), status,
+                  splat(BGME_EVENT_BAD_INPUT));
+}
+
+/* Couplings and normalisation, by which the sum of squares is multiplied. */
+BGME_KERNEL lane event_weight(const bgme_signature *process, const cell *arena)
+{
+    lane weight = splat(process->norm);
+    for (int i = 0; i < process->strong_power; i++)
+        weight = weight * load(arena + BGME_STRONG_CELL(process->n_legs));
+    return without_units(process, arena, weight);
+}
+
+/* Writes one event's results and returns its final status. */
+BGME_KERNEL int finish_event(const bgme_events *events, size_t event, double value, int status)
+{
+    if (status == BGME_EVENT_OK && !(fabs(value) <= DBL_MAX)) status = BGME_EVENT_POLE;
+    if (events->me2) events->me2[event] = status == BGME_EVENT_OK ? value : (double)NAN;
+    if (events->status) events->status[event] = status;
+    return status;
+}
+
+#endif

@@ -1,0 +1,11 @@
+# From the bottom layer up; format/ and kernels/ hold only headers.
+core_sources = []
+subdir('support')
+subdir('model')
+subdir('input')
+subdir('graph')
+subdir('plan')
+subdir('program')
+subdir('emit')
+subdir('runtime')
+subdir('api')

@@ -1,0 +1,6 @@
+core_sources += files(
+  'model.c',
+  'parameters.c',
+  'particles.c',
+  'vertices.c',
+)

@@ -1,0 +1,25 @@
+/* The helicity configurations that helicity=sampled draws from. */
+#ifndef BGME_PLAN_HELICITIES_H
+#define BGME_PLAN_HELICITIES_H
+
+#include "lib/core/plan/problem.h"
+#include "lib/core/support/budget.h"
+
+typedef struct bgme_helicity_row {
+    uint32_t code;     /* As in strategy.h. */
+    double importance; /* In proportion to how often it is drawn. */
+} bgme_helicity_row;
+
+typedef struct bgme_helicity_table {
+    BGME_ARRAY(bgme_helicity_row) rows;
+} bgme_helicity_table;
+
+/* The code in which the massless fermions of a sector have their helicities. */
+uint32_t bgme_sector_code(uint32_t sector);
+
+/* Lists the configurations that do not vanish by structure, all equally important. Free the rows
+ * whatever the status. */
+bgme_status bgme_helicity_table_init(bgme_helicity_table *table, const bgme_reaction *reaction,
+                                     const bgme_options *options);
+
+#endif

@@ -1,0 +1,119 @@
+#include "lib/core/plan/limits.h"
+
+#include "colour/expansion.h"
+#include "lib/core/support/error.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* n gluons have about 3^n / 7 splits, each with 24 operations if the polarisations are real. Quarks
+ * and colourless legs have fewer. The other factors are a little below what plans take. */
+static double dressed_bytes(const bgme_legs *legs, int helicity)
+{
+    const int gluons = bgme_count_legs(legs->partons.gluons);
+    const bool real = helicity == BGME_HELICITY_SUMMED || helicity == BGME_HELICITY_CONTINUOUS;
+    const int coloured = bgme_count_legs(bgme_coloured_legs(legs->partons));
+    const double splits =
+        pow(3, gluons) * pow(2.2, coloured - gluons) * pow(1.7, legs->count - coloured) / 7;
+    return splits * 24 * (real ? 1 : 4) * (legs->one_state ? 1 : 5) * sizeof(bgme_op);
+}
+
+static double ordered_bytes(const bgme_plan *plan, size_t n_skeletons)
+{
+    const bgme_legs *legs = &plan->problem->legs;
+    const double words = (double)n_skeletons * (double)bgme_plan_permutations(plan);
+    double columns = legs->fermions ? 2 : 1;
+    for (int leg = 0; leg < legs->count; leg++) columns *= legs->n_states[leg];
+    /* A word has about n^2 / 3 terms of its own, each kept in the graph and in a program. */
+    const double terms =
+        words * legs->count * legs->count / 3 * (sizeof(bgme_term) + sizeof(bgme_op));
+    const double amplitudes = words * fmin(columns, 64) * sizeof(double);
+    if (!bgme_plan_is_minimal(plan)) return terms + amplitudes;
+    const double overlaps = words * (double)n_skeletons * sizeof(double);
+    const double blocks = words * words / bgme_symmetry_order(&plan->basis) * sizeof(double);
+    /* Each commutator doubles the flows that a word is expanded into. */
+    const double flows =
+        ldexp(words, plan->basis.partons.quarks ? 0 : plan->basis.n_free) * sizeof(bgme_flow_term);
+    return terms + amplitudes + overlaps + blocks + flows;
+}
+
+bool bgme_plan_may_fit(bgme_plan *plan, size_t n_skeletons)
+{
+    const bgme_problem *problem = plan->problem;
+    const int colour = problem->options->colour;
+    if (plan->budget.status == BGME_OK && colour == BGME_COLOUR_SAMPLED &&
+        plan->basis.n_free > BGME_MAX_SAMPLED_GLUONS)
+        plan->budget.status = BGME_FAIL(
+            BGME_ERR_LIMIT, "colour=co-sampled orders at most %d gluons", BGME_MAX_SAMPLED_GLUONS);
+    return bgme_budget_allows(&plan->budget,
+                              colour == BGME_COLOUR_DRESSED
+                                  ? dressed_bytes(&problem->legs, problem->options->helicity)
+                                  : ordered_bytes(plan, n_skeletons));
+}
+
+/* What the nodes so far take, by their legs. */
+static double *bytes_by_legs(bgme_plan *plan)
+{
+    const bgme_graph *graph = &plan->graph;
+    double *bytes = calloc((size_t)plan->problem->legs.all + 1, sizeof *bytes);
+    if (!bytes) bgme_budget_out_of_memory(&plan->budget);
+    for (size_t id = 0; bytes && id < graph->nodes.count; id++) {
+        const bgme_node *node = &graph->nodes.items[id];
+        for (uint32_t t = node->first_term; t < node->first_term + node->n_terms; t++)
+            bytes[node->legs] += (double)bgme_graph_term_bytes(graph, &graph->terms.items[t]);
+    }
+    return bytes;
+}
+
+static bool is_run_of(bgme_legset some, bgme_legset all)
+{
+    const bgme_legset passed_over = (all ^ some) & -(some & -some);
+    return !passed_over || (passed_over & -passed_over) > some;
+}
+
+/* Permuting n gluons turns a node that has k of them into n! / (n - k)! nodes. Nodes with a run of
+ * gluons and the same other legs may turn into each other, so only the largest such set counts. */
+bool bgme_plan_permutations_may_fit(bgme_plan *plan)
+{
+    if (bgme_plan_permutations(plan) == 1) return true;
+    double *bytes = bytes_by_legs(plan), total = 0;
+    bgme_legset free_gluons = 0;
+    for (int i = 0; i < plan->basis.n_free; i++) free_gluons |= 1U << plan->basis.free_gluon[i];
+    for (bgme_legset others = 1; bytes && others <= plan->problem->legs.all; others++) {
+        if (others & free_gluons) continue;
+        double runs[BGME_MAX_LEGS + 1] = {0}, rest[BGME_MAX_LEGS + 1] = {0}, images = 1;
+        for (bgme_legset set = free_gluons; set; set = (set - 1) & free_gluons) {
+            const int k = bgme_count_legs(set);
+            if (is_run_of(set, free_gluons))
+                runs[k] = fmax(runs[k], bytes[others | set]);
+            else
+                rest[k] += bytes[others | set];
+        }
+        for (int k = 1; k <= plan->basis.n_free; k++) {
+            images *= plan->basis.n_free - k + 1;
+            total += images * (runs[k] + rest[k]);
+        }
+    }
+    free(bytes);
+    /* With its workspace and a second program, a plan takes 1.3 to 4 times as much. */
+    return bgme_budget_allows(&plan->budget, 2 * total);
+}
+
+void bgme_suggest_strategy(const bgme_problem *problem)
+{
+    const bgme_options *options = problem->options;
+    bgme_legs legs = problem->legs;
+    legs.one_state = true;
+    if (bgme_count_legs(bgme_coloured_legs(legs.partons)) < 6) {
+        if (options->helicity == BGME_HELICITY_SUMMED)
+            bgme_error_append("; helicity=continuous needs less");
+        return;
+    }
+    const bool already_dressed =
+        options->colour == BGME_COLOUR_DRESSED && options->helicity == BGME_HELICITY_CONTINUOUS;
+    if (!already_dressed &&
+        3 * dressed_bytes(&legs, BGME_HELICITY_CONTINUOUS) < (double)options->max_memory)
+        bgme_error_append("; 'colour=cd helicity=continuous' should fit");
+    else if (options->colour != BGME_COLOUR_LEADING_SAMPLED)
+        bgme_error_append("; 'colour=lc-sampled helicity=continuous' needs the least");
+}

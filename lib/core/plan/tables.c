@@ -1,0 +1,92 @@
+/* The tables that a strategy draws and chooses from; strategy.h gives their layout. */
+#include "lib/core/plan/helicities.h"
+#include "lib/core/plan/plan.h"
+#include "lib/core/support/alias.h"
+
+static bgme_table begin_table(const bgme_plan *plan)
+{
+    return (bgme_table){0, (uint32_t)plan->words.count, (uint32_t)plan->numbers.count};
+}
+
+static void add_code(bgme_plan *plan, uint64_t code)
+{
+    BGME_PUSH(&plan->budget, plan->words, (uint32_t)code);
+    BGME_PUSH(&plan->budget, plan->words, (uint32_t)(code >> 32));
+}
+
+static void add_outcome(bgme_plan *plan, size_t square, uint64_t code)
+{
+    BGME_PUSH(&plan->budget, plan->words, (uint32_t)(square * (size_t)plan->n_planes));
+    add_code(plan, code);
+    plan->signature.strategy.outcomes.count++;
+}
+
+static void add_helicities(bgme_plan *plan, const bgme_helicity_table *table)
+{
+    const size_t count = table->rows.count;
+    plan->signature.strategy.helicities = begin_table(plan);
+    plan->signature.strategy.helicities.count = (uint32_t)count;
+    if (!BGME_RESERVE(&plan->budget, plan->words, count) ||
+        !BGME_RESERVE(&plan->budget, plan->numbers, 2 * count))
+        return;
+    double *thresholds = plan->numbers.items + plan->numbers.count, *weights = thresholds + count,
+           total = 0;
+    for (size_t i = 0; i < count; i++) total += weights[i] = table->rows.items[i].importance;
+    if (!bgme_alias_build(count, weights, thresholds, plan->words.items + plan->words.count))
+        bgme_budget_out_of_memory(&plan->budget);
+    plan->words.count += count;
+    plan->numbers.count += 2 * count;
+    for (size_t i = 0; i < count; i++) {
+        weights[i] = total / weights[i];
+        add_code(plan, table->rows.items[i].code);
+    }
+}
+
+static void add_flow_outcomes(bgme_plan *plan)
+{
+    const size_t n_orders = plan->colour_sums.items[0].n_rows;
+    const bool with_reverse = !plan->basis.partons.quarks && bgme_plan_permutations(plan) > 1;
+    for (size_t i = 0, group = 0; i < plan->amplitudes.count; i++) {
+        const bgme_amplitude *a = &plan->amplitudes.items[i];
+        if (a->row / n_orders != group) continue;
+        const bgme_word word = bgme_basis_word(&plan->basis, a->skeleton, a->permutation);
+        bgme_word reverse = word;
+        for (int k = 1; k < word.length; k++) reverse.leg[k] = word.leg[word.length - k];
+        add_outcome(plan, group, bgme_word_code(&word));
+        if (with_reverse) add_outcome(plan, group, bgme_word_code(&reverse));
+        group++;
+    }
+}
+
+static void add_helicity_outcomes(bgme_plan *plan)
+{
+    const bgme_legs *legs = &plan->problem->legs;
+    size_t n_columns = 1;
+    for (int axis = 0; axis < plan->n_axes; axis++)
+        n_columns *= (size_t)legs->n_states[plan->axes[axis]];
+    for (size_t i = 0; i < plan->sectors.count * n_columns; i++) {
+        uint64_t code = bgme_sector_code(
+            plan->amplitudes.items[plan->sectors.items[i / n_columns].first_amplitude].sector);
+        for (size_t axis = 0, column = i % n_columns; axis < (size_t)plan->n_axes; axis++) {
+            const int leg = plan->axes[axis];
+            code |= (uint64_t)(column % (size_t)legs->n_states[leg]) << 2 * leg;
+            column /= (size_t)legs->n_states[leg];
+        }
+        add_outcome(plan, i, code);
+    }
+}
+
+void bgme_plan_tables(bgme_plan *plan)
+{
+    bgme_strategy *strategy = &plan->signature.strategy;
+    if (strategy->helicity == BGME_HELICITY_SAMPLED)
+        add_helicities(plan, plan->problem->helicities);
+    strategy->flows = begin_table(plan);
+    if (strategy->colour == BGME_COLOUR_SAMPLED)
+        for (; strategy->flows.count < plan->basis.n_skeletons; strategy->flows.count++)
+            add_code(plan, bgme_word_code(&plan->basis.skeletons[strategy->flows.count]));
+    strategy->outcomes = begin_table(plan);
+    strategy->n_planes = (uint32_t)plan->n_planes;
+    if (strategy->choose_flow) add_flow_outcomes(plan);
+    if (strategy->helicity == BGME_HELICITY_RESOLVED) add_helicity_outcomes(plan);
+}

@@ -1,0 +1,7 @@
+core_sources += files(
+  'closings.c',
+  'cost.c',
+  'lower.c',
+  'lower_sum.c',
+  'schedule.c',
+)

@@ -1,0 +1,346 @@
+/* Puts a plan's work in order and gives every node its cells.
+ *
+ * A node is computed when it is first needed, and its cells are reused after its last use. */
+#include "lib/core/program/schedule.h"
+#include "lib/core/program/closings.h"
+#include "lib/core/program/cost.h"
+#include "lib/core/program/lower_sum.h"
+#include "lib/core/support/error.h"
+
+#include <stdlib.h>
+
+/* Freed blocks of one size. */
+typedef struct free_list {
+    uint32_t n_cells;
+    BGME_ARRAY(uint32_t) blocks;
+} free_list;
+
+typedef struct scheduler {
+    bgme_lowering lowering;
+    bgme_plan *plan;
+    bgme_budget *budget;
+    uint32_t *uses_left;  /* By node. */
+    bgme_cost *tree_cost; /* By node: with all its operands computed anew. */
+    bgme_cost unmerged_cost;
+    size_t n_cells;
+    BGME_ARRAY(free_list) free_lists;
+    bgme_stored_sum *sums; /* By colour sum. */
+    bgme_place row;        /* The first row of the amplitudes. */
+    uint32_t width, row_stride;
+    uint32_t row_cells; /* Of one sector. */
+    uint32_t squares, n_squares, accumulators;
+    size_t n_double_ops, n_double_cells, n_single_cells;
+} scheduler;
+
+static uint32_t extend(scheduler *s, size_t n_cells)
+{
+    s->n_cells += n_cells;
+    return (uint32_t)(s->n_cells - n_cells);
+}
+
+static uint32_t allocate(scheduler *s, size_t n_cells)
+{
+    for (size_t i = 0; i < s->free_lists.count; i++) {
+        free_list *list = &s->free_lists.items[i];
+        if (list->n_cells == n_cells && list->blocks.count)
+            return list->blocks.items[--list->blocks.count];
+    }
+    return extend(s, n_cells);
+}
+
+static void deallocate(scheduler *s, uint32_t at, uint32_t n_cells)
+{
+    size_t i = 0;
+    while (i < s->free_lists.count && s->free_lists.items[i].n_cells != n_cells) i++;
+    if (i == s->free_lists.count)
+        BGME_PUSH(s->budget, s->free_lists, (free_list){.n_cells = n_cells});
+    if (i < s->free_lists.count) BGME_PUSH(s->budget, s->free_lists.items[i].blocks, at);
+}
+
+static void count_uses(scheduler *s)
+{
+    const bgme_graph *graph = &s->plan->graph;
+    for (size_t i = 0; i < s->plan->amplitudes.count; i++)
+        s->uses_left[s->plan->amplitudes.items[i].node] = 1;
+    for (size_t id = graph->nodes.count; id-- > 0;) {
+        const bgme_node *node = &graph->nodes.items[id];
+        for (uint32_t t = 0; t < node->n_terms && s->uses_left[id]; t++)
+            for (int i = 0; i < 4; i++)
+                s->uses_left[graph->terms.items[node->first_term + t].operand[i]]++;
+    }
+}
+
+static void compute(scheduler *s, bgme_node_id id);
+
+static void compute_operands(scheduler *s, const bgme_term *term)
+{
+    for (int i = 0; i < 4; i++) compute(s, term->operand[i]);
+}
+
+/* Once a term has been lowered. */
+static void release_operands(scheduler *s, const bgme_term *term, bgme_cost *tree_cost)
+{
+    for (int i = 0; i < 4; i++) {
+        const bgme_node_id id = term->operand[i];
+        bgme_cost_add(tree_cost, s->tree_cost[id], 1);
+        if (--s->uses_left[id] || !s->plan->graph.nodes.items[id].n_terms) continue;
+        const bgme_place place = bgme_lowering_place(&s->lowering, id);
+        deallocate(s, place.at, bgme_lowering_cells(&s->lowering, place));
+    }
+}
+
+static void add_term(scheduler *s, const bgme_term *term, bgme_place target, bool first,
+                     bgme_cost *tree_cost)
+{
+    bgme_cost_add(tree_cost, s->lowering.cost, -1);
+    bgme_lower_term(&s->lowering, term, target, first);
+    bgme_cost_add(tree_cost, s->lowering.cost, 1);
+    release_operands(s, term, tree_cost);
+}
+
+static void compute(scheduler *s, bgme_node_id id)
+{
+    const bgme_node *node = &s->plan->graph.nodes.items[id];
+    if (!node->n_terms || s->lowering.at[id]) return;
+    const bgme_term *terms = s->plan->graph.terms.items + node->first_term;
+    for (uint32_t t = 0; t < node->n_terms; t++) compute_operands(s, &terms[t]);
+    bgme_place place = bgme_lowering_place(&s->lowering, id);
+    place.at = s->lowering.at[id] = allocate(s, bgme_lowering_cells(&s->lowering, place));
+    for (uint32_t t = 0; t < node->n_terms; t++)
+        add_term(s, &terms[t], place, t == 0, &s->tree_cost[id]);
+}
+
+/* Computes the nodes of some kernels, given as one bit each, ahead of their use. */
+static void schedule_early(scheduler *s, uint32_t kernels)
+{
+    const bgme_graph *graph = &s->plan->graph;
+    for (bgme_node_id id = 1; id < graph->nodes.count; id++) {
+        const bgme_node *node = &graph->nodes.items[id];
+        if (node->n_terms && s->uses_left[id] &&
+            kernels >> graph->terms.items[node->first_term].kernel & 1)
+            compute(s, id);
+    }
+}
+
+static bool is_mixed(const scheduler *s)
+{
+    return s->plan->problem->options->precision == BGME_PRECISION_MIXED;
+}
+
+/* Sectors take turns in the same rows, unless all change precision together. */
+static uint32_t rows_of(const scheduler *s, size_t sector)
+{
+    return s->row.at + (is_mixed(s) ? (uint32_t)sector * s->row_cells : 0);
+}
+
+static int32_t cells_between(const scheduler *s, uint32_t from_row, uint32_t to_row)
+{
+    return (int32_t)((to_row - from_row) * s->row_stride);
+}
+
+static void add_closing(scheduler *s, const bgme_closing *c, uint32_t first_row, bool *written)
+{
+    bgme_term term = s->plan->graph.terms.items[c->term];
+    const bgme_other_rows others = {cells_between(s, c->row, c->twin_row),
+                                    cells_between(s, c->row, c->upcoming_row)};
+    const int n_terms = others.twin ? 2 : 1;
+    if (others.twin) term.kernel = BGME_OP_TWIN_DOT, term.opposite = c->twin_opposite;
+    bgme_place row = s->row;
+    row.at = first_row + c->row * s->row_stride;
+
+    compute_operands(s, &term);
+    if (written[c->row] != written[c->twin_row])
+        bgme_lower_zero(&s->lowering,
+                        first_row + (written[c->row] ? c->twin_row : c->row) * s->row_stride,
+                        s->width);
+    bgme_cost_add(&s->unmerged_cost, s->lowering.cost, -n_terms);
+    bgme_lower_product(&s->lowering, &term, row, others, !written[c->row] && !written[c->twin_row]);
+    bgme_cost_add(&s->unmerged_cost, s->lowering.cost, n_terms);
+    for (int i = 0; i < n_terms; i++) release_operands(s, &term, &s->unmerged_cost);
+    written[c->row] = written[c->twin_row] = true;
+}
+
+static void schedule_amplitudes(scheduler *s, size_t index)
+{
+    const bgme_sector *sector = &s->plan->sectors.items[index];
+    const uint32_t n_rows = (uint32_t)bgme_plan_rows(s->plan, sector),
+                   first_row = rows_of(s, index);
+    size_t count = 0;
+    bgme_closing *closings = bgme_closings_create(s->plan, sector, &count);
+    bool *written = calloc(n_rows, sizeof *written);
+    if (!written) bgme_budget_out_of_memory(s->budget);
+    if (!written || !closings) goto done;
+
+    for (size_t i = 0; i < count; i++) add_closing(s, &closings[i], first_row, written);
+    for (uint32_t row = 0; row < n_rows; row++)
+        if (!written[row]) bgme_lower_zero(&s->lowering, first_row + row * s->row_stride, s->width);
+done:
+    free(written);
+    free(closings);
+}
+
+/* With sampled colours, what is squared is the sum of the orderings so far. */
+static uint32_t schedule_accumulation(scheduler *s, size_t sector, uint32_t n_rows)
+{
+    const bgme_strategy *strategy = &s->plan->signature.strategy;
+    const uint32_t sums = s->accumulators + (uint32_t)sector * n_rows * s->row_stride;
+    const int n_bits = bgme_count_legs(strategy->free_gluons & s->lowering.axis_legs);
+    bgme_lower_op(&s->lowering, (bgme_op){BGME_OP_ACCUMULATE, .out = sums,
+                                          .rows = {.width = s->width,
+                                                   .count = n_rows,
+                                                   .stride = s->row_stride,
+                                                   .at = rows_of(s, sector),
+                                                   .n_bits = (uint8_t)n_bits,
+                                                   .control = strategy->control_cells}});
+    return sums;
+}
+
+static void schedule_colour_sum(scheduler *s, size_t index)
+{
+    const bgme_plan *plan = s->plan;
+    const bgme_sector *sector = &plan->sectors.items[index];
+    const uint32_t n_rows = (uint32_t)bgme_plan_rows(plan, sector);
+
+    const bgme_stored_sum *sum = &s->sums[sector->colour_sum];
+    const double words = (double)sector->n_amplitudes;
+    bgme_cost_add(&s->unmerged_cost, (bgme_cost){bgme_plan_is_minimal(plan) ? words : 1, 1},
+                  words * s->width);
+    bgme_lower_transform(&s->lowering, sum, rows_of(s, index));
+    const uint32_t rows =
+        s->accumulators ? schedule_accumulation(s, index, n_rows) : rows_of(s, index);
+    for (size_t group = 0; group < sector->n_groups; group++) {
+        const size_t part = plan->signature.strategy.choose_flow ? group
+                            : bgme_plan_keeps_parts(plan)        ? index
+                                                                 : 0;
+        bgme_lower_squares(&s->lowering, sum,
+                           rows + (uint32_t)(group * n_rows / sector->n_groups) * s->row_stride,
+                           s->squares + (uint32_t)part * s->width);
+    }
+}
+
+static void size_rows(scheduler *s)
+{
+    const bgme_plan *plan = s->plan;
+    s->row = (bgme_place){0, plan->problem->legs.all, plan->n_planes, 1, 0};
+    s->width = bgme_lowering_cells(&s->lowering, s->row);
+    /* Rows a power of two apart would all fall into the same few sets of the cache. */
+    s->row_stride = s->width + (s->width % 8 == 0);
+    s->n_squares = s->width;
+    if (bgme_plan_keeps_parts(plan))
+        s->n_squares *=
+            (uint32_t)(plan->signature.strategy.choose_flow ? plan->sectors.items[0].n_groups
+                                                            : plan->sectors.count);
+}
+
+/* Gives cells to the squares and the rows. What is handed from double to single precision has to
+ * lie before the squares: the kinematics, or with mixed precision the rows. */
+static void lay_out_arena(scheduler *s, int precision)
+{
+    const bgme_plan *plan = s->plan;
+    const size_t row_cells =
+        (size_t)bgme_plan_amplitude_cells(plan, s->lowering.spread) / s->width * s->row_stride;
+    s->row_cells = (uint32_t)row_cells;
+    s->n_cells = plan->graph.n_input_cells;
+    /* Sums of momenta and their squares cancel too much for single precision. */
+    schedule_early(s, 1U << BGME_OP_DENOMINATOR |
+                          (precision == BGME_PRECISION_FLOAT ? 1U << BGME_OP_ADD_MOMENTA : 0));
+    if (is_mixed(s)) s->row.at = extend(s, plan->sectors.count * row_cells);
+    s->squares = extend(s, s->n_squares);
+    if (!is_mixed(s)) s->row.at = extend(s, row_cells);
+    if (plan->signature.strategy.colour == BGME_COLOUR_SAMPLED)
+        s->accumulators = extend(s, plan->sectors.count * row_cells);
+}
+
+/* Returns the operation at which single precision would take over. */
+static size_t schedule_sectors(scheduler *s)
+{
+    const size_t n_sectors = s->plan->sectors.count;
+    size_t handover = s->lowering.ops.count;
+    /* Roots and quotients take long to arrive, and can overlap if they come together. */
+    schedule_early(s, 1U << BGME_OP_SPINOR_ROOT | 1U << BGME_OP_LEG_VECTOR);
+    for (size_t i = 0; is_mixed(s) && i < n_sectors; i++) {
+        schedule_amplitudes(s, i);
+        handover = s->lowering.ops.count;
+    }
+    bgme_lower_zero(&s->lowering, s->squares, s->n_squares);
+    for (size_t i = 0; i < n_sectors && s->budget->status == BGME_OK; i++) {
+        if (!is_mixed(s)) schedule_amplitudes(s, i);
+        schedule_colour_sum(s, i);
+    }
+    return handover;
+}
+
+static void schedule(scheduler *s)
+{
+    const bgme_plan *plan = s->plan;
+    const int precision = plan->problem->options->precision;
+    size_rows(s);
+    count_uses(s);
+    for (size_t i = 0; i < plan->colour_sums.count; i++)
+        s->sums[i] =
+            bgme_store_sum(&s->lowering, &plan->colour_sums.items[i], s->width, s->row_stride);
+    lay_out_arena(s, precision);
+    const size_t cells_without_currents = s->n_cells, handover = schedule_sectors(s);
+
+    s->n_double_ops = precision == BGME_PRECISION_DOUBLE ? s->lowering.ops.count : handover;
+    s->n_double_cells = precision == BGME_PRECISION_FLOAT ? s->squares + s->n_squares : s->n_cells;
+    s->n_single_cells = precision == BGME_PRECISION_FLOAT ? s->n_cells
+                        : is_mixed(s)                     ? cells_without_currents
+                                                          : 0;
+    if (s->budget->status == BGME_OK &&
+        (s->n_cells > INT32_MAX || s->lowering.constants.count > UINT32_MAX))
+        s->budget->status =
+            BGME_FAIL(BGME_ERR_LIMIT, "the plan is too large to address; use fewer legs");
+}
+
+bgme_status bgme_program_create(bgme_plan *plan, int spread, bgme_program **out)
+{
+    bgme_budget *budget = &plan->budget;
+    scheduler s = {.plan = plan, .budget = budget};
+    bgme_lowering_init(&s.lowering, plan, spread);
+    s.uses_left = bgme_budget_calloc(budget, plan->graph.nodes.count, sizeof *s.uses_left);
+    s.tree_cost = bgme_budget_calloc(budget, plan->graph.nodes.count, sizeof *s.tree_cost);
+    s.sums = bgme_budget_calloc(budget, plan->colour_sums.count, sizeof *s.sums);
+    if (budget->status == BGME_OK) schedule(&s);
+
+    *out = bgme_budget_calloc(budget, 1, sizeof **out);
+    if (*out) {
+        const uint32_t n_runs = 1U << (plan->max_spread - spread);
+        **out = (bgme_program){.signature = plan->signature,
+                               .spread = spread,
+                               .n_cells = (uint32_t)s.n_double_cells,
+                               .squares = s.squares,
+                               .n_runs = n_runs,
+                               .run_length = s.n_squares / n_runs,
+                               .n_ops = s.lowering.ops.count,
+                               .n_maps = s.lowering.maps.count,
+                               .n_constants = s.lowering.constants.count,
+                               .ops = s.lowering.ops.items,
+                               .maps = s.lowering.maps.items,
+                               .constants = s.lowering.constants.items,
+                               .cost = s.lowering.cost,
+                               .unmerged_cost = s.unmerged_cost,
+                               .n_double_ops = s.n_double_ops,
+                               .n_single_cells = (uint32_t)s.n_single_cells};
+        s.lowering.ops.items = NULL;
+        s.lowering.maps.items = NULL;
+        s.lowering.constants.items = NULL;
+    }
+    for (size_t i = 0; i < s.free_lists.count; i++) free(s.free_lists.items[i].blocks.items);
+    free(s.free_lists.items);
+
+    free(s.sums);
+    free(s.tree_cost);
+    free(s.uses_left);
+    bgme_lowering_release(&s.lowering);
+    return budget->status;
+}
+
+void bgme_program_destroy(bgme_program *program)
+{
+    if (!program) return;
+    free(program->ops);
+    free(program->maps);
+    free(program->constants);
+    free(program);
+}

@@ -1,0 +1,12 @@
+/* From a plan to a program: the order of the work, and where each result is stored. */
+#ifndef BGME_PROGRAM_SCHEDULE_H
+#define BGME_PROGRAM_SCHEDULE_H
+
+#include "lib/core/plan/plan.h"
+
+/* Lays a plan out with `spread` legs, at most max_spread, spread over lanes. More spreading shrinks
+ * a lane's arena and repeats some of the work, but never changes a result's bits. */
+bgme_status bgme_program_create(bgme_plan *plan, int spread, bgme_program **out);
+void bgme_program_destroy(bgme_program *program);
+
+#endif

@@ -1,0 +1,4 @@
+core_sources += files(
+  'calibrate.c',
+  'engines.c',
+)

@@ -1,0 +1,265 @@
+#include "lib/tool/commands/collision.h"
+
+#include "lib/tool/bench/timing.h"
+#include "lib/tool/formats/json.h"
+#include "lib/tool/support/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+
+/* These flags are the generator's settings, with dashes for underscores. */
+static const char *const setting_flags[] = {
+    "sqrt-s",         "pt-min",        "eta-max", "dr-min",     "lepton-pt-min",
+    "lepton-eta-max", "lepton-dr-min", "pdf",     "scale",      "rel-error",
+    "phase-space",    "seed",          "block",   "overweight", NULL};
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interruption(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+static void catch_interruption(int number)
+{
+    struct sigaction action;
+    sigaction(number, NULL, &action);
+    if (action.sa_handler == SIG_IGN) return; /* As in a background job */
+    action = (struct sigaction){.sa_handler = note_interruption, .sa_flags = SA_RESTART};
+    sigaction(number, &action, NULL);
+}
+
+static void add_setting(const struct arguments *arguments, struct text *settings, const char *key,
+                        struct span value)
+{
+    if (value.length == 0 || memchr(value.start, '"', value.length))
+        usage_error(arguments, "--%s needs a value, without double quotes in it", key);
+    if (settings->length) text_printf(settings, " ");
+    for (const char *c = key; *c; c++) text_printf(settings, "%c", *c == '-' ? '_' : *c);
+    const char *quote = strcspn(value.start, " \t\r\n\v\f,") < value.length ? "\"" : "";
+    text_printf(settings, "=%s%.*s%s", quote, (int)value.length, value.start, quote);
+}
+
+static void spell_settings(const struct arguments *arguments, struct text *settings)
+{
+    if (!flag_text(arguments, "sqrt-s")) usage_error(arguments, "give the energy with --sqrt-s");
+    for (const char *const *name = setting_flags; *name; name++)
+        if (flag_text(arguments, *name))
+            add_setting(arguments, settings, *name, span_of(flag_text(arguments, *name)));
+    const char *low = flag_text(arguments, "mll"), *comma = low ? strchr(low, ',') : NULL;
+    if (!low) return;
+    if (!comma || comma == low) usage_error(arguments, "--mll needs LO,HI or LO, as in 66,116");
+    add_setting(arguments, settings, "mll-min", (struct span){low, comma - low});
+    if (comma[1]) add_setting(arguments, settings, "mll-max", span_of(comma + 1));
+}
+
+/* The library says "set pt_min"; here that is "set --pt-min". */
+static struct text in_terms_of_flags(const char *message)
+{
+    struct text text = {0};
+    for (const char *c = message; *c;) {
+        struct text flag = {0};
+        size_t length = 0;
+        for (; isalnum((unsigned char)c[length]) || c[length] == '_'; length++)
+            text_printf(&flag, "%c", c[length] == '_' ? '-' : c[length]);
+        const char *const *name = setting_flags;
+        while (*name && strcmp(*name, text_string(&flag)) != 0) name++;
+        const bool names_setting = c == message || memchr(c, '_', length) ||
+                                   (c - message >= 4 && strncmp(c - 4, "set ", 4) == 0);
+        if (*name && names_setting)
+            text_printf(&text, "--%s", *name);
+        else if (strncmp(c, "mll_m", 5) == 0)
+            text_printf(&text, "the %s of --mll", c[5] == 'i' ? "LO" : "HI");
+        else
+            text_add(&text, (struct span){c, length = length ? length : 1});
+        c += length;
+        text_free(&flag);
+    }
+    return text;
+}
+
+static void report_failure(void)
+{
+    struct text message = in_terms_of_flags(bgme_generator_last_error());
+    report_error("%s", text_string(&message));
+    text_free(&message);
+}
+
+/* The library's refusal of a setting's value starts with the setting's name. */
+static bool is_bad_flag_value(bgme_status status)
+{
+    struct text message = in_terms_of_flags(bgme_generator_last_error());
+    const bool names_flag = strncmp(text_string(&message), "--", 2) == 0 ||
+                            strncmp(bgme_generator_last_error(), "mll_", 4) == 0;
+    text_free(&message);
+    return status == BGME_ERR_OPTION && names_flag;
+}
+
+double collision_result(const struct collision *collision, const char *name)
+{
+    double value;
+    bgme_generator_result(collision->generator, name, &value);
+    return value;
+}
+
+static void show_progress(const struct collision *c, double elapsed)
+{
+    const double left =
+        collision_result(c, "points_left") / collision_result(c, "points") * elapsed;
+    if (!isfinite(left)) return;
+    struct text events = {0};
+    if (c->n_events) text_printf(&events, "%.0f events, ", collision_result(c, "events"));
+    report_progress("%.5g +- %.2g pb, efficiency %.3g%%, %s%.0f:%02.0f left",
+                    collision_result(c, "cross_section_pb"), collision_result(c, "error_pb"),
+                    100 * collision_result(c, "unweighting_efficiency"), text_string(&events),
+                    floor(left / 60), floor(fmod(left, 60)));
+    text_free(&events);
+}
+
+static int watch(void *context, const bgme_generator *generator)
+{
+    (void)generator;
+    struct collision *c = context;
+    const double time = now(CLOCK_MONOTONIC);
+    if (c->ranks.rank == 0 && collision_result(c, "points") > 0 && time > c->last_shown + 0.2) {
+        c->last_shown = time;
+        show_progress(c, time - c->start_time);
+    }
+    return interrupted;
+}
+
+bool collision_start(struct collision *collision, const struct arguments *arguments,
+                     uint64_t n_events)
+{
+    *collision = (struct collision){.arguments = arguments, .n_events = n_events};
+    const char *process = process_argument(arguments);
+    const int n_gpus = (int)flag_integer(arguments, "gpus", 1, 1024, 0);
+    struct text settings = {0}, options = {0};
+    spell_settings(arguments, &settings);
+    bool ok = ranks_start(&collision->ranks);
+    if (n_gpus)
+        text_printf(&options, "backend=cuda device=%d", collision->ranks.rank_on_machine % n_gpus);
+    text_add_words(&options, flag_text(arguments, "options"));
+
+    if (ok) {
+        bgme_status status = bgme_generator_create(process, text_string(&settings),
+                                                   text_string(&options), &collision->generator);
+        if (status == BGME_OK) status = ranks_join(&collision->ranks, collision->generator);
+        const int first_to_fail = ranks_first(&collision->ranks, status != BGME_OK);
+        if (first_to_fail == collision->ranks.rank) report_failure();
+        collision->has_bad_flag = is_bad_flag_value(status);
+        ok = first_to_fail < 0;
+    }
+    text_free(&settings);
+    text_free(&options);
+    if (!ok) return false;
+    catch_interruption(SIGINT);
+    catch_interruption(SIGTERM);
+    collision->start_time = now(CLOCK_MONOTONIC);
+    return bgme_generator_set_monitor(collision->generator, watch, collision) == BGME_OK;
+}
+
+bool collision_check(const struct collision *collision, bgme_status status)
+{
+    if (status != BGME_OK && collision->ranks.rank == 0) report_failure();
+    return status == BGME_OK;
+}
+
+static void print_json(const struct collision *c)
+{
+    static const char *const of_all_runs[] = {
+        "cross_section_pb", "error_pb",   "cut_efficiency", "unweighting_efficiency",
+        "points",           "bad_points", "subprocesses",   "plans",
+        "channels",         NULL};
+    static const char *const of_files[] = {"events", "overweight_events", "overweight_share",
+                                           "largest_weight", NULL};
+    struct json json = {0};
+    json_open(&json, NULL, '{');
+    json_string(&json, "version", bgme_version());
+    json_string(&json, "process", process_argument(c->arguments));
+    for (const char *const *name = of_all_runs; *name; name++)
+        json_number(&json, *name, collision_result(c, *name));
+    for (const char *const *name = of_files; *name && c->n_events; name++)
+        json_number(&json, *name, collision_result(c, *name));
+    json_literal(&json, "stopped", collision_result(c, "stopped") != 0 ? "true" : "false");
+    json_close(&json, '}');
+}
+
+static void print_text(const struct collision *c, FILE *stream)
+{
+    const double value = collision_result(c, "cross_section_pb"),
+                 error = collision_result(c, "error_pb");
+    const double digits = floor(log10(fabs(value))) - floor(log10(error)) + 2;
+    fprintf(stream, "process        %s\n", process_argument(c->arguments));
+    fprintf(stream, "cross section  %.*g +- %.*g pb\n", (int)fmin(fmax(digits, 5), 15), value,
+            error < 10 ? 2 : (int)fmin(log10(error) + 2, 6), error);
+    fprintf(stream, "subprocesses   %.0f (plans: %.0f)\n", collision_result(c, "subprocesses"),
+            collision_result(c, "plans"));
+    fprintf(stream,
+            "points         %.0f; %.3g%% pass the cuts, and %.3g%% of those become events\n",
+            collision_result(c, "points"), 100 * collision_result(c, "cut_efficiency"),
+            100 * collision_result(c, "unweighting_efficiency"));
+    if (collision_result(c, "events") == 0) return;
+    fprintf(stream, "events         %.0f\n", collision_result(c, "events"));
+    fprintf(
+        stream,
+        "overweight     %.0f events, of up to %.3g units; their excess is %.2g%% of all weight\n",
+        collision_result(c, "overweight_events"), collision_result(c, "largest_weight"),
+        100 * collision_result(c, "overweight_share"));
+}
+
+static void warn_of_bad_points(const struct collision *c)
+{
+    if (collision_result(c, "bad_points") > 0)
+        report_warning("%.0f points had no matrix element and count as zero",
+                       collision_result(c, "bad_points"));
+}
+
+static void summarise(const struct collision *c, FILE *stream)
+{
+    clear_progress();
+    if (flag_text(c->arguments, "json"))
+        print_json(c);
+    else
+        print_text(c, stream);
+    warn_of_bad_points(c);
+    if (collision_result(c, "stopped") == 0) return;
+    if (c->n_events == 0)
+        report_warning("interrupted; this is the estimate so far");
+    else if (collision_result(c, "events") == 0)
+        report_warning("interrupted before the first event");
+    else
+        report_warning("interrupted; the file holds the %.0f events so far",
+                       collision_result(c, "events"));
+}
+
+/* An integration may have taken hours before the events failed. */
+static void report_estimate(const struct collision *c)
+{
+    const double value = collision_result(c, "cross_section_pb");
+    if (isnan(value) || value == 0) return;
+    report_warning("the cross section so far is %.8g +- %.3g pb", value,
+                   collision_result(c, "error_pb"));
+    warn_of_bad_points(c);
+}
+
+enum exit_status collision_end(struct collision *collision, bool ok, FILE *stream)
+{
+    if (ok && collision->ranks.rank == 0) summarise(collision, stream);
+    if (!ok && collision->ranks.rank == 0) report_estimate(collision);
+    const enum exit_status status =
+        collision->has_bad_flag                         ? STATUS_USAGE
+        : !ok                                           ? STATUS_FAILED
+        : collision_result(collision, "stopped") != 0   ? STATUS_INTERRUPTED
+        : collision_result(collision, "bad_points") > 0 ? STATUS_BAD_EVENTS
+                                                        : STATUS_OK;
+    bgme_generator_destroy(collision->generator);
+    /* A launcher may end all ranks as soon as one has left. */
+    const bool printed = flush_stdout();
+    ranks_first(&collision->ranks, false);
+    ranks_end(&collision->ranks);
+    return printed ? status : STATUS_FAILED;
+}

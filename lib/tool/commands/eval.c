@@ -1,0 +1,186 @@
+/* bgme eval: one value a line for the events of a table or an LHE file. */
+#include "lib/tool/commands/command.h"
+#include "lib/tool/formats/lhe.h"
+#include "lib/tool/formats/lhe_origin.h"
+#include "lib/tool/formats/table.h"
+#include "lib/tool/support/settings.h"
+#include "lib/tool/support/tally.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void print_value(double me2)
+{
+    clear_progress();
+    if (isnan(me2))
+        puts("nan"); /* Never "-nan" */
+    else
+        printf("%.17g\n", me2);
+}
+
+/* Returns NULL, after reporting why, if the section cannot be planned. */
+static bgme_process *plan_section(const struct arguments *arguments, const struct table *table)
+{
+    const char *named = flag_text(arguments, "process");
+    if (!named && !table->process.length) {
+        report_error("%s names no process; give --process or a '# process:' line",
+                     table->input->name);
+        return NULL;
+    }
+    struct text process = {0}, options = {0};
+    text_add_words(&process, named ? named : text_string(&table->process));
+    replace_orders(&process, flag_text(arguments, "orders"));
+    text_add_words(&options, text_string(&table->options));
+    text_add_words(&options, flag_text(arguments, "options"));
+    bgme_process *handle;
+    if (bgme_process_create(text_string(&process), text_string(&options), &handle) != BGME_OK)
+        report_error("%s: %s", table->input->name, bgme_last_error());
+    text_free(&process);
+    text_free(&options);
+    return handle;
+}
+
+static bool evaluate_section(struct table *table, const bgme_process *handle, struct tally *tally)
+{
+    const int n_legs = bgme_process_legs(handle);
+    double *momenta = resize(NULL, MAX_CHUNK_EVENTS, n_legs * sizeof(double[4]));
+    double *me2 = resize(NULL, MAX_CHUNK_EVENTS, sizeof *me2);
+    int32_t *status = resize(NULL, MAX_CHUNK_EVENTS, sizeof *status);
+    size_t *lines = resize(NULL, MAX_CHUNK_EVENTS, sizeof *lines);
+
+    bool ok = true;
+    for (bool more = true; ok && more;) {
+        size_t count = 0;
+        while (count < tally_chunk_size(tally) &&
+               (more = table_read_row(table, n_legs, momenta + count * n_legs * 4)))
+            lines[count++] = table->line_number;
+
+        const bgme_batch batch = {.size = sizeof batch,
+                                  .n_events = count,
+                                  .momenta = momenta,
+                                  .me2 = me2,
+                                  .status = status};
+        const bgme_status outcome = bgme_evaluate_batch(handle, &batch);
+        ok = outcome == BGME_OK || outcome == BGME_ERR_EVENT ||
+             report_error("%s", bgme_last_error());
+        for (size_t i = 0; ok && i < count; i++) {
+            print_value(me2[i]);
+            if (status[i] != BGME_EVENT_OK)
+                tally_bad_event(tally, lines[i], tally->n_events + i + 1,
+                                explain_event_status(status[i]));
+        }
+        ok = ok && flush_stdout();
+        tally_finish_chunk(tally, count);
+    }
+    free(momenta);
+    free(me2);
+    free(status);
+    free(lines);
+    return ok;
+}
+
+static bool evaluate_table(const struct arguments *arguments, struct input *input,
+                           struct tally *tally)
+{
+    struct table table = {.input = input};
+    bool ok = true;
+    table_read_header(&table); /* Even without rows, a wrong process is worth an error. */
+    for (bool more = true; ok && more && !input_failed(input);) {
+        bgme_process *handle = plan_section(arguments, &table);
+        ok = handle && evaluate_section(&table, handle, tally);
+        bgme_process_destroy(handle);
+        more = ok && table_read_header(&table);
+    }
+    table_free(&table);
+    return ok;
+}
+
+static bool evaluate_events(struct lhe *lhe, struct mixture *mixture, struct tally *tally)
+{
+    struct event *events = resize(NULL, MAX_CHUNK_EVENTS, sizeof *events);
+    struct outcome *outcomes = resize(NULL, MAX_CHUNK_EVENTS, sizeof *outcomes);
+    bool ok = true;
+    for (bool more = true; ok && more;) {
+        size_t count = 0;
+        while (count < tally_chunk_size(tally) && (more = lhe_read_event(lhe, &events[count])))
+            count++;
+        ok = mixture_evaluate(mixture, events, count, outcomes);
+        for (size_t i = 0; ok && i < count; i++) {
+            print_value(outcomes[i].me2);
+            if (isnan(outcomes[i].me2)) tally_bad_outcome(tally, &events[i], &outcomes[i]);
+        }
+        ok = ok && flush_stdout();
+        tally_finish_chunk(tally, count);
+    }
+    free(events);
+    free(outcomes);
+    return ok;
+}
+
+static bool evaluate_lhe(const struct arguments *arguments, struct input *input,
+                         struct tally *tally)
+{
+    if (flag_text(arguments, "process"))
+        return report_error("%s is an LHE file, whose events name their processes; leave out "
+                            "--process (--orders sets coupling orders)",
+                            input->name);
+    const char *options = flag_text(arguments, "options");
+    struct lhe lhe = {.input = input};
+    struct mixture mixture = {
+        .orders = flag_text(arguments, "orders"),
+        .fixed_alpha_s = flag_text(arguments, "fixed-alpha-s"),
+    };
+    if (options_set(options, "aS") && !mixture.fixed_alpha_s)
+        report_warning("aS applies only to events without an alpha_s of their own, unless you "
+                       "add --fixed-alpha-s");
+
+    bool ok = lhe_read_header(&lhe) &&
+              (options_set(options, "param_card") || lhe_card_options(&lhe, &mixture.options));
+    if (ok) lhe_warn_of_unused(&lhe, options, mixture.orders);
+    text_add_words(&mixture.options, options);
+    ok = ok && evaluate_events(&lhe, &mixture, tally);
+    mixture_free(&mixture);
+    lhe_free(&lhe);
+    return ok;
+}
+
+static enum exit_status run(const struct arguments *arguments)
+{
+    struct input input;
+    struct tally tally = {.input = &input};
+    const bool ok = input_open(&input, arguments->operand) &&
+                    (lhe_detect(&input) ? evaluate_lhe : evaluate_table)(arguments, &input, &tally);
+    if (!input_close(&input) || !ok) return STATUS_FAILED;
+    if (tally.n_bad == 0) return STATUS_OK;
+    report_warning("no value for %zu of %zu events", tally.n_bad, tally.n_events);
+    return STATUS_BAD_EVENTS;
+}
+
+const struct command eval_command = {
+    .name = "eval",
+    .summary = "print |M|^2 for each event of a table or an LHE file",
+    .synopsis = "[FLAG...] [FILE]",
+    .description =
+        "Print |M|^2 for each event of FILE, one value a line. FILE is an LHE file or a\n"
+        "table, plain or gzipped; without it, or with '-', standard input is read.\n\n"
+        "A table has one event a line: E px py pz in GeV for each leg, in the order of\n"
+        "the process. Lines such as '# process: g g > t t~' and '# set: MT=172.5' give\n"
+        "the process and options. An LHE file gives its own subprocesses, alpha_s and\n"
+        "parameter card. A bad event prints 'nan' and makes the exit status 3.\n",
+    .flags =
+        (const struct flag[]){
+            {.name = "process",
+             .value = "P",
+             .help = "the process of a table, as \"g g > t t~ g\""},
+            {.name = "options",
+             .value = "O",
+             .help = "library options, as \"MT=172.5 momenta=repair\";\nthey win over the file's"},
+            {.name = "orders",
+             .value = "O",
+             .help = "coupling orders for every process, as \"QED=4\""},
+            {.name = "fixed-alpha-s", .help = "use the parameter aS, not each LHE event's alpha_s"},
+            {0},
+        },
+    .run = run,
+};
