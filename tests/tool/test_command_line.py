@@ -89,6 +89,13 @@ class Info(ToolTest):
         for name, value in facts.items():
             self.assertRegex(text, rf"\n{name} +{re.escape(str(value))}\n")
 
+    def test_target_is_the_librarys_option(self) -> None:
+        by_flag = self.bgme("info", "g g > g g", "--target", "sm_90")
+        by_option = self.bgme("info", "g g > g g", "--options", "target=sm_90")
+        self.assertEqual(by_flag.stdout, by_option.stdout)
+        run = self.bgme("info", "g g > g g", "--target", "sm_90 MT=1", status=FAILED)
+        self.assertIn("target cannot be 'sm_90 MT=1'", run.stderr)
+
     def test_a_process_may_start_with_a_minus_sign(self):
         self.assertIn("e+ e- > mu- mu+", self.bgme("info", "-11 11 -> 13 -13").stdout)
 

@@ -2,6 +2,7 @@
 #include "lib/tool/commands/command.h"
 #include "lib/tool/commands/emit.h"
 #include "lib/tool/formats/json.h"
+#include "lib/tool/support/text.h"
 
 #include <bgme/inspect.h>
 
@@ -61,13 +62,25 @@ static void print_json(const bgme_process *process, int lowest_power, int highes
     json_close(&json, '}');
 }
 
+static struct text options_argument(const struct arguments *arguments)
+{
+    const char *target = flag_text(arguments, "target");
+    if (target && strchr(target, '"'))
+        usage_error(arguments, "--target takes a name such as sm_90");
+    struct text options = {0};
+    text_add_words(&options, flag_text(arguments, "options"));
+    if (target) text_printf(&options, " target=\"%s\"", target);
+    return options;
+}
+
 static enum exit_status run(const struct arguments *arguments)
 {
     bgme_process *process;
     int lowest_power = 0, highest_power = 0;
     const char *graph = flag_text(arguments, "graph");
-    bool ok = bgme_process_create(process_argument(arguments), flag_text(arguments, "options"),
-                                  &process) == BGME_OK &&
+    const char *name = process_argument(arguments);
+    struct text options = options_argument(arguments);
+    bool ok = bgme_process_create(name, text_string(&options), &process) == BGME_OK &&
               bgme_process_alpha_s_powers(process, &lowest_power, &highest_power) == BGME_OK;
     if (!ok) report_error("%s", bgme_last_error());
     if (ok && graph) ok = emit_to_file(process, "language=dot", graph);
@@ -75,6 +88,7 @@ static enum exit_status run(const struct arguments *arguments)
         (flag_text(arguments, "json") ? print_json : print_text)(process, lowest_power,
                                                                  highest_power);
     bgme_process_destroy(process);
+    text_free(&options);
     return ok ? STATUS_OK : STATUS_FAILED;
 }
 
@@ -88,6 +102,9 @@ const struct command info_command = {
         (const struct flag[]){
             {.name = "process", .value = "P", .help = "another way to give PROCESS"},
             {.name = "options", .value = "O", .help = "library options, as \"MT=172.5 isa=avx2\""},
+            {.name = "target",
+             .value = "GPU",
+             .help = "add the plan for a kind of GPU, such as sm_90;\nnone need be present"},
             {.name = "json", .help = "print JSON"},
             {.name = "graph", .value = "FILE", .help = "write the plan's graph for Graphviz too"},
             {0},
