@@ -9,6 +9,9 @@
 
 enum { MOST_POINTS = 40000, SCAN_POINTS = 8192 };
 
+/* Five ways with colours, three with helicities and seven back ends: each combination once. */
+enum { ONE_ROTATION = 5 * 3 * 7 };
+
 static const char *const colours[] = {"co-summed", "co-sampled", "cd", "lc", "lc-sampled"};
 static const char *const helicities[] = {"summed", "sampled", "continuous"};
 
@@ -27,7 +30,6 @@ typedef struct comparison {
     double noise; /* What is left of an amplitude that cancels exactly. */
 } comparison;
 
-/* Seven, so that each meets all fifteen strategies. */
 static const char *back_end(int number)
 {
     static const char *const with_gpu[] = {"backend=cuda", "backend=hybrid",
@@ -60,6 +62,7 @@ static void prepare(comparison *c, int number)
     c->setting = number % 4 < 2    ? plain_setting(ORACLE_MODEL_SM)
                  : number % 4 == 2 ? elaborate_setting()
                                    : complex_mass_setting();
+    c->setting.parameters.leading_colour = c->colour >= BGME_COLOUR_LEADING;
     snprintf(c->options, sizeof c->options, "colour=%s helicity=%s %s %s", colours[c->colour],
              helicities[c->helicity], back_end(number), c->setting.options);
     const int repeats = c->helicity == BGME_HELICITY_SAMPLED ? 16 : 1;
@@ -108,22 +111,8 @@ static double sum_over_sampled_helicities(const comparison *c)
     return sum;
 }
 
-static bool has_exact_colours(const comparison *c)
-{
-    int n_indices = 0;
-    for (int leg = 0; leg < c->legs.n_legs; leg++)
-        n_indices += c->legs.pdg[leg] == ORACLE_GLUON ? 2 : abs(c->legs.pdg[leg]) <= ORACLE_TOP;
-    return c->colour < BGME_COLOUR_LEADING || n_indices <= 2;
-}
-
-/* The oracle knows no leading colour. Where that differs, the plainest way to it stands in. */
 static double expected(const comparison *c)
 {
-    if (!has_exact_colours(c)) {
-        char options[256];
-        snprintf(options, sizeof options, "colour=lc isa=baseline %s", c->setting.options);
-        return value_of(c->process, options, c->event);
-    }
     const oracle_result result = oracle_evaluate(&c->setting.parameters, &c->legs, c->event, NULL);
     return strstr(c->process, "QED") ? oracle_me2_between(&result, 0, ORACLE_ORDERS)
                                      : oracle_me2(&result);
@@ -131,7 +120,6 @@ static double expected(const comparison *c)
 
 TEST(random_processes)
 {
-    int n_with_oracle = 0;
     for (int number = first_case; number < first_case + n_cases; number++) {
         comparison c;
         prepare(&c, number);
@@ -141,16 +129,14 @@ TEST(random_processes)
                                : quadrature_mean(&c.quadrature, c.handle, c.event, NULL);
         assert_within(c.label, got, want, 1e-9 * want + c.noise);
         largest_error = fmax(largest_error, fabs(got - want) / (want + 1e9 * c.noise));
-        n_with_oracle += has_exact_colours(&c);
         bgme_process_destroy(c.handle);
     }
-    print_message("%d processes, %d of them against the oracle; largest relative error %.1e\n",
-                  n_cases, n_with_oracle, largest_error);
+    print_message("%d processes; largest relative error %.1e\n", n_cases, largest_error);
 }
 
 int main(int argc, char **argv)
 {
-    n_cases = argc > 1 ? atoi(argv[1]) : 35;
+    n_cases = argc > 1 ? atoi(argv[1]) : ONE_ROTATION;
     first_case = argc > 2 ? atoi(argv[2]) : 0;
     if (n_cases < 1 || first_case < 0)
         return fputs("usage: test_random [COUNT [FIRST]]\n", stderr), 2;

@@ -62,7 +62,7 @@ static void append_entry(oracle_colour_tensor *tensor, uint64_t indices, oracle_
 int oracle_colour_of_leg(oracle_colours *colours, int leg, int n_states)
 {
     if (n_states == 1) return ORACLE_COLOURLESS;
-    oracle_colour_tensor delta = {.join = ORACLE_COLOUR_GIVEN};
+    oracle_colour_tensor delta = {.join = ORACLE_COLOUR_GIVEN, .a = leg};
     for (uint64_t i = 0; i < (uint64_t)n_states; i++)
         append_entry(&delta, i << (INDEX_BITS * (leg + 1)) | i, 1);
     return append_tensor(colours, delta);

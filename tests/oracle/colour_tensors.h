@@ -14,7 +14,7 @@
 
 /* How a tensor is made from the tensors of two currents, a and b. */
 typedef enum oracle_colour_join {
-    ORACLE_COLOUR_GIVEN,        /* It is not: an external leg. */
+    ORACLE_COLOUR_GIVEN,        /* It is not: it belongs to the external leg a. */
     ORACLE_COLOUR_PRODUCT,      /* a b, where at least one current is a singlet */
     ORACLE_COLOUR_SINGLET,      /* a_i b_i, of an antiquark and a quark */
     ORACLE_COLOUR_OCTET,        /* a_i (t^c^T)_ij b_j, of an antiquark and a quark */

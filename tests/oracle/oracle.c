@@ -2,6 +2,7 @@
 #include "oracle.h"
 
 #include "diagrams.h"
+#include "leading_colour.h"
 #include "waves.h"
 
 /* The states of one leg that are summed over. */
@@ -101,6 +102,7 @@ typedef struct amplitude {
     int qed_order;
     const oracle_complex *values; /* By choice of helicities. */
     const oracle_colour_entry *entry, *end;
+    oracle_colour_entry *owned; /* To be freed. */
 } amplitude;
 
 /* Add Re M_j M_k^* for one choice of colours: that of the first entry of each of `parts`. */
@@ -124,21 +126,24 @@ static void add_squares(const amplitude *parts, int n_parts, size_t n_choices,
 }
 
 /* Walk through the sorted tensors side by side, to meet each choice of colours that contributes. */
-static void sum_over_colours(oracle_diagrams *diagrams, const oracle_complex *values,
-                             size_t n_choices, oracle_result *result)
+static void sum_over_colours(oracle_diagrams *diagrams, const oracle_process *process,
+                             const oracle_complex *values, size_t n_choices, oracle_result *result)
 {
     const int n_amplitudes = diagrams->n_currents - diagrams->first_amplitude;
     amplitude *by_order = oracle_allocate(n_amplitudes, sizeof *by_order);
     amplitude *parts = oracle_allocate(n_amplitudes, sizeof *parts);
     amplitude *end = by_order;
+    const bool by_flows = diagrams->rules.parameters.leading_colour;
     for (int order = 0; order < ORACLE_ORDERS; order++)
         for (int a = 0; a < n_amplitudes; a++) {
             const oracle_current *current = &diagrams->currents[diagrams->first_amplitude + a];
             if (current->qed_order != order) continue;
             const oracle_colour_tensor tensor =
-                oracle_colour_entries(&diagrams->colours, current->colour);
+                by_flows ? oracle_flow_entries(&diagrams->colours, current->colour, process)
+                         : oracle_colour_entries(&diagrams->colours, current->colour);
             *end++ = (amplitude){order, &values[a * n_choices], tensor.entries,
-                                 tensor.entries + tensor.n_entries};
+                                 tensor.entries ? tensor.entries + tensor.n_entries : NULL,
+                                 by_flows ? tensor.entries : NULL};
             result->has_order[order] = true;
             if (result->lowest_order < 0) result->lowest_order = order;
         }
@@ -156,6 +161,7 @@ static void sum_over_colours(oracle_diagrams *diagrams, const oracle_complex *va
             }
         add_squares(parts, n_parts, n_choices, result);
     }
+    for (amplitude *a = by_order; a < end; a++) free(a->owned);
     free(parts);
     free(by_order);
 }
@@ -203,7 +209,7 @@ oracle_result oracle_evaluate_long(const oracle_parameters *parameters,
     oracle_result result = {.lowest_order = -1,
                             .average = average_of(parameters, process),
                             .symmetry_factor = symmetry_factor_of(process)};
-    sum_over_colours(diagrams, values, n_choices, &result);
+    sum_over_colours(diagrams, process, values, n_choices, &result);
     free(values);
     oracle_diagrams_destroy(diagrams);
     return result;

@@ -49,6 +49,7 @@ typedef struct oracle_parameters {
     bool complex_mass_scheme;   /* Then each fermion's Yukawa mass is its (complex) mass. */
     bool keep_external_widths;  /* Otherwise a species that is a leg has no width anywhere. */
     bool drop_spacelike_widths; /* From a propagator's denominator, where p^2 < 0. */
+    bool leading_colour;        /* As docs/conventions.md defines it. */
 } oracle_parameters;
 
 typedef struct oracle_process {
