@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -43,10 +44,27 @@ class Benchmark(unittest.TestCase):
         rows = json.loads((self.folder / "times.json").read_text())["rows"]
         self.assertEqual(list(rows), ["gg_ttx", "qed_ema_ema"])
         self.assertEqual(rows["gg_ttx"]["yardstick"]["times"], {"": [1234.5] * 2})
+
+    def test_the_plot_puts_each_time_at_its_place_on_the_axis(self) -> None:
+        peer = self.folder / "peer"
+        peer.write_text("#!/bin/sh\necho 1234.5\n")
+        peer.chmod(0o755)
+        done = self.benchmark("gg_ttx", f"--yardstick={peer}")
+        self.assertEqual(done.returncode, 0, done.stderr)
         plot = ET.parse(self.folder / "plot.svg")
-        self.assertEqual(
-            len(plot.findall("*[@transform]")), 4 + 3 + 5
-        )  # Two rows and the legend
+        labels = {e.text: e.attrib for e in plot.findall("{*}text")}
+        left, right = (float(labels[tick]["x"]) for tick in ("100", "1000"))
+        dots = [
+            [float(x) for x in re.findall(r"[\d.]+", e.attrib["transform"])]
+            for e in plot.findall("*[@transform]")
+        ]
+        line = float(labels["g g > t t~"]["y"])
+        times = [
+            100 * 10 ** ((x - left) / (right - left))
+            for x, y in dots
+            if abs(y - line) < 10 and x <= float(labels["10000"]["x"])
+        ]
+        self.assertAlmostEqual(max(times) / 1234.5, 1, delta=0.02)
 
     def test_bad_arguments_are_named(self) -> None:
         for arguments in (["gg_squarks"], ["--madgraph", "no-mg5"], ["--rounds", "-1"]):

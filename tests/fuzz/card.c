@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bgme_status status = bgme_card_options(card, converted, sizeof converted);
     REQUIRE(status == BGME_OK || (status == BGME_ERR_FILE && !*converted));
     if (status == BGME_OK) status = bgme_options_parse(converted, &options);
-    if (size % 16 == 0) check_file(card, status, &options.parameters); /* Files are slow. */
+    check_file(card, status, &options.parameters);
     free(card);
     return 0;
 }

@@ -1,6 +1,8 @@
 /* The models' spectra: exact ones against model=qed and a closed form, and draws against those. */
 #include "tests/sampling/support.h"
 
+#include <unistd.h>
+
 /* None of these is a node of a table. */
 static const double energies[] = {2.15e-6, 1.7e-4, 1.234e-3, 0.047, 7.7};
 
@@ -115,16 +117,39 @@ TEST(every_method_draws_every_model)
     for (int model = 0; model < N_MODELS; model++) assert_draws_are_exact(model, "");
 }
 
-TEST(every_method_draws_from_a_real_table)
+/* Of the size of Geant4's tables, with nodes that crowd towards the tip and a spectrum that falls
+ * steeply there. The numbers are made up. */
+static void write_large_table(FILE *file)
 {
-    const char *shared = getenv("BGME_SHARED_DIR");
+    enum { N_FRACTIONS = 32, N_ENERGIES = 57 };
+    double x[N_FRACTIONS];
+    fprintf(file, "4 %d %d\n", N_FRACTIONS, N_ENERGIES);
+    for (int i = 0; i < N_FRACTIONS; i++) {
+        x[i] = i ? 1 - pow(1 - i / (N_FRACTIONS - 1.0), 3) : 1e-12;
+        fprintf(file, "%.12g ", x[i]);
+    }
+    for (int e = 0; e < N_ENERGIES; e++) fprintf(file, "%g ", -7 + 0.29 * e);
+    for (int e = 0; e < N_ENERGIES; e++)
+        for (int i = 0; i < N_FRACTIONS; i++)
+            fprintf(file, "%g\n",
+                    0.2 + (1 + e) * (1 - x[i] + 0.75 * x[i] * x[i]) * pow(1 - x[i], 4.0 / (4 + e)));
+}
+
+TEST(every_method_draws_from_a_table_of_real_size)
+{
+    FILE *file = tmpfile();
+    assert_non_null(file);
+    write_large_table(file);
+    assert_int_equal(fflush(file), 0);
     char options[2048];
-    bgme_sampler *probe = NULL;
-    snprintf(options, sizeof options, "data=\"%s/samples/br29\"", shared ? shared : "");
-    if (create_model(BREMS, REJECTION, options, &probe) != BGME_OK &&
-        strstr(bgme_last_error(), "No such file"))
-        skip();
-    bgme_sampler_destroy(probe);
+    snprintf(options, sizeof options, "data=/proc/self/fd/%d", fileno(file));
+    assert_draws_are_exact(BREMS, options);
+    fclose(file);
+
+    /* Geant4's own table for copper is not ours to ship. */
+    const char *shared = getenv("BGME_SHARED_DIR");
+    if (!shared || access(shared, F_OK) != 0) return;
+    snprintf(options, sizeof options, "data=\"%s/samples/br29\"", shared);
     assert_draws_are_exact(BREMS, options);
 }
 
@@ -182,7 +207,7 @@ int main(void)
         cmocka_unit_test(exact_spectra_are_those_of_the_matrix_elements),
         cmocka_unit_test(the_exact_photon_spectrum_is_that_of_the_data),
         cmocka_unit_test(every_method_draws_every_model),
-        cmocka_unit_test(every_method_draws_from_a_real_table),
+        cmocka_unit_test(every_method_draws_from_a_table_of_real_size),
         cmocka_unit_test(the_bias_is_small_and_falls_with_the_size_of_the_table),
         cmocka_unit_test(trials_are_counted),
     };

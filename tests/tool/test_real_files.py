@@ -8,7 +8,7 @@ from pathlib import Path
 from support import BAD_EVENTS, ToolTest, row, scattering, uu_tt
 
 SHARED = Path(os.environ.get("BGME_SHARED_DIR", "absent")).resolve()
-SAMPLES, REFERENCE = SHARED / "samples", SHARED / "reference"
+SAMPLES, REFERENCE = SHARED / "samples", Path(__file__).parents[1] / "reference"
 
 
 def value_columns(table, n_legs):
@@ -61,7 +61,6 @@ class Samples(ToolTest):
                         self.assertRegex(line, added)
 
 
-@unittest.skipUnless(REFERENCE.is_dir(), "no reference values")
 class Reference(ToolTest):
     def test_tables_with_options_orders_and_many_columns(self):
         for name, n_legs in {
