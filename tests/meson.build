@@ -4,7 +4,7 @@ test_env = environment({'BGME_SHARED_DIR': meson.project_source_root() / '..' / 
 subdir('oracle')
 subdir('support')
 
-cmocka_dep = dependency('cmocka', required: false, disabler: true)
+cmocka_dep = dependency('cmocka', required: get_option('cmocka'), disabler: true)
 if not cmocka_dep.found()
   warning('cmocka was not found, so most tests are left out; ./dev test installs it')
 endif
