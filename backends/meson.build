@@ -1,10 +1,10 @@
 backend_sources = files(
-  'drawer.c',
+  'sampler.c',
   'select.c',
   'cpu/compiled.c',
   'cpu/compiler.c',
   'cpu/cpu.c',
-  'cpu/drawer.c',
+  'cpu/sampler.c',
   'cpu/isa.c',
   'cpu/queue.c',
   'cpu/threads.c',

@@ -15,7 +15,7 @@ static int try_gpus(bgme_plan *plan, int capacity, bgme_engine **gpus)
 
 bgme_status bgme_engine_create(bgme_plan *plan, bgme_engine **out)
 {
-    const bgme_options *options = plan->problem->options;
+    const bgme_options *options = plan->request->options;
     bgme_engine *gpus[BGME_MAX_GPUS];
     int n_gpus = 0;
     switch (options->backend) {

@@ -4,17 +4,17 @@
 
 #include <stdlib.h>
 
-/* The beginning of a skeleton, with the legs that are still to be placed. */
+/* The beginning of a topology, with the legs that are still to be placed. */
 typedef struct prefix {
-    bgme_word word;
+    bgme_ordering ordering;
     bgme_partons left;
-    uint8_t open_quark[BGME_WORD_CAPACITY];
+    uint8_t open_quark[BGME_ORDERING_CAPACITY];
     int depth, clusters;
 } prefix;
 
 static prefix followed_by(prefix p, int leg)
 {
-    p.word.leg[p.word.length++] = (uint8_t)leg;
+    p.ordering.leg[p.ordering.length++] = (uint8_t)leg;
     if (bgme_has_leg(p.left.quarks, leg)) {
         p.clusters += p.depth == 0;
         p.open_quark[p.depth++] = (uint8_t)leg;
@@ -35,17 +35,17 @@ static bgme_legset legs_that_may_follow(const prefix *p, const bgme_basis_rules 
            (p->left.antiquarks & rules->line_ends[p->open_quark[p->depth - 1]]);
 }
 
-/* Counts the skeletons that start with p, and stores them once there is room. */
+/* Counts the topologies that start with p, and stores them once there is room. */
 static void complete(bgme_basis *basis, const bgme_basis_rules *rules, const prefix *p)
 {
     if (!bgme_coloured_legs(p->left)) {
         if (!(rules->cluster_counts >> p->clusters & 1)) return;
-        if (basis->skeletons) basis->skeletons[basis->n_skeletons] = p->word;
-        basis->n_skeletons++;
+        if (basis->topologies) basis->topologies[basis->n_topologies] = p->ordering;
+        basis->n_topologies++;
         return;
     }
     for (bgme_legset next = legs_that_may_follow(p, rules);
-         next && basis->n_skeletons <= rules->max_skeletons; next &= next - 1) {
+         next && basis->n_topologies <= rules->max_topologies; next &= next - 1) {
         const prefix longer = followed_by(*p, bgme_lowest_leg(next));
         complete(basis, rules, &longer);
     }
@@ -60,46 +60,46 @@ bgme_basis_outcome bgme_basis_init(bgme_basis *basis, bgme_partons partons,
     if (partons.gluons && !partons.quarks) {
         start.clusters = 1;
         while (start.left.gluons) start = followed_by(start, bgme_lowest_leg(start.left.gluons));
-        free_gluons ^= 1U << start.word.leg[0];
-        if (!rules->flows) free_gluons ^= 1U << start.word.leg[start.word.length - 1];
+        free_gluons ^= 1U << start.ordering.leg[0];
+        if (!rules->flows) free_gluons ^= 1U << start.ordering.leg[start.ordering.length - 1];
     }
     for (; free_gluons; free_gluons &= free_gluons - 1)
         basis->free_gluon[basis->n_free++] = (uint8_t)bgme_lowest_leg(free_gluons);
     basis->n_permutations = bgme_factorial(basis->n_free);
 
     complete(basis, rules, &start);
-    if (basis->n_skeletons > rules->max_skeletons) return BGME_BASIS_TOO_LARGE;
-    basis->skeletons = calloc(basis->n_skeletons + 1, sizeof *basis->skeletons);
-    if (!basis->skeletons) return BGME_BASIS_NO_MEMORY;
-    basis->n_skeletons = 0;
+    if (basis->n_topologies > rules->max_topologies) return BGME_BASIS_TOO_LARGE;
+    basis->topologies = calloc(basis->n_topologies + 1, sizeof *basis->topologies);
+    if (!basis->topologies) return BGME_BASIS_NO_MEMORY;
+    basis->n_topologies = 0;
     complete(basis, rules, &start);
     return BGME_BASIS_OK;
 }
 
 void bgme_basis_release(bgme_basis *basis)
 {
-    free(basis->skeletons);
-    basis->skeletons = NULL;
+    free(basis->topologies);
+    basis->topologies = NULL;
 }
 
-bgme_word bgme_basis_word(const bgme_basis *basis, size_t skeleton, size_t permutation)
+bgme_ordering bgme_basis_ordering(const bgme_basis *basis, size_t topology, size_t permutation)
 {
-    const bgme_permutation p = bgme_permutation_of_rank(permutation, basis->n_free);
-    bgme_word word = basis->skeletons[skeleton];
-    for (int i = 0, slot = 0; i < word.length && slot < basis->n_free; i++)
-        if (word.leg[i] == basis->free_gluon[slot])
-            word.leg[i] = basis->free_gluon[p.image[slot++]];
-    return word;
+    const bgme_permutation p = bgme_permutation_of_index(permutation, basis->n_free);
+    bgme_ordering ordering = basis->topologies[topology];
+    for (int i = 0, slot = 0; i < ordering.length && slot < basis->n_free; i++)
+        if (ordering.leg[i] == basis->free_gluon[slot])
+            ordering.leg[i] = basis->free_gluon[p.image[slot++]];
+    return ordering;
 }
 
-int bgme_word_clusters(const bgme_word *word, bgme_partons partons, int *starts)
+int bgme_ordering_clusters(const bgme_ordering *ordering, bgme_partons partons, int *starts)
 {
     int count = 0, depth = partons.quarks ? 0 : 1;
-    for (int i = 0; i < word->length; i++) {
+    for (int i = 0; i < ordering->length; i++) {
         if (i == 0 || depth == 0) starts[count++] = i;
-        depth += bgme_has_leg(partons.quarks, word->leg[i]);
-        depth -= bgme_has_leg(partons.antiquarks, word->leg[i]);
+        depth += bgme_has_leg(partons.quarks, ordering->leg[i]);
+        depth -= bgme_has_leg(partons.antiquarks, ordering->leg[i]);
     }
-    starts[count] = word->length;
+    starts[count] = ordering->length;
     return count;
 }

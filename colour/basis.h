@@ -1,27 +1,28 @@
-/* The minimal colour basis: (n-2)! words for gluons (Del Duca, Dixon and Maltoni, hep-ph/9910563)
- * and (n-2)!/k! for each way to pair the quarks into k lines (Melia, arXiv:1304.7809).
+/* The minimal colour basis: (n-2)! orderings for gluons (Del Duca, Dixon and Maltoni,
+ * hep-ph/9910563) and (n-2)!/k! for each way to pair the quarks into k lines (Melia,
+ * arXiv:1304.7809).
  *
- * Relabelling gluons maps the basis onto itself, so it is stored as a product: every skeleton (a
- * word with its gluons in ascending order) times every permutation of the free gluons. */
+ * Relabelling gluons maps the basis onto itself, so it is stored as a product: every topology (a
+ * ordering with its gluons in ascending order) times every permutation of the free gluons. */
 #ifndef BGME_COLOUR_BASIS_H
 #define BGME_COLOUR_BASIS_H
 
-#include "colour/word.h"
+#include "colour/ordering.h"
 
 typedef struct bgme_basis {
     bgme_partons partons;
-    int n_free;                             /* All gluons, but for those that close a ring. */
-    uint8_t free_gluon[BGME_WORD_CAPACITY]; /* Ascending. */
-    size_t n_permutations;                  /* n_free! */
-    size_t n_skeletons;
-    bgme_word *skeletons;
+    int n_free;                                 /* All gluons, but for those that close a ring. */
+    uint8_t free_gluon[BGME_ORDERING_CAPACITY]; /* Ascending. */
+    size_t n_permutations;                      /* n_free! */
+    size_t n_topologies;
+    bgme_ordering *topologies;
 } bgme_basis;
 
 typedef struct bgme_basis_rules {
     bgme_legset
-        line_ends[BGME_WORD_CAPACITY]; /* By quark: the antiquarks that its line may reach. */
-    uint32_t cluster_counts;           /* Bit c is set if words of c clusters are wanted. */
-    size_t max_skeletons;
+        line_ends[BGME_ORDERING_CAPACITY]; /* By quark: the antiquarks that its line may reach. */
+    uint32_t cluster_counts;               /* Bit c is set if orderings of c clusters are wanted. */
+    size_t max_topologies;
     /* Instead of the minimal basis, list the colour flows: strings from a quark to an antiquark,
      * one after the other, or without quarks a ring that starts with the lowest gluon. */
     bool flows;
@@ -38,10 +39,10 @@ bgme_basis_outcome bgme_basis_init(bgme_basis *basis, bgme_partons partons,
                                    const bgme_basis_rules *rules);
 void bgme_basis_release(bgme_basis *basis);
 
-/* The word whose i-th free gluon is free_gluon[p(i)], with p the permutation of that rank. */
-bgme_word bgme_basis_word(const bgme_basis *basis, size_t skeleton, size_t permutation);
+/* The ordering whose i-th free gluon is free_gluon[p(i)], with p the permutation of that index. */
+bgme_ordering bgme_basis_ordering(const bgme_basis *basis, size_t topology, size_t permutation);
 
-/* Writes where each cluster starts, then the word's length; returns the number of clusters. */
-int bgme_word_clusters(const bgme_word *word, bgme_partons partons, int *starts);
+/* Writes where each cluster starts, then the ordering's length; returns the number of clusters. */
+int bgme_ordering_clusters(const bgme_ordering *ordering, bgme_partons partons, int *starts);
 
 #endif

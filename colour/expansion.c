@@ -5,7 +5,7 @@
 
 typedef struct collector {
     bgme_expansion *expansion;
-    size_t n_terms, word_start;
+    size_t n_terms, ordering_start;
     size_t n_slots;  /* A power of two. */
     uint32_t *slots; /* A hash table of flow index + 1. */
     size_t *latest;  /* By flow: its latest term + 1. */
@@ -34,7 +34,7 @@ static void collect_term(void *context, bgme_flow flow, double coefficient, int 
 {
     collector *c = context;
     const uint32_t index = index_of(c, flow);
-    if (c->latest[index] <= c->word_start) {
+    if (c->latest[index] <= c->ordering_start) {
         c->expansion->terms[c->n_terms++] = (bgme_flow_term){index, 0};
         c->latest[index] = c->n_terms;
     }
@@ -54,14 +54,14 @@ static double most_flows(bgme_partons partons)
 bool bgme_expansion_init(bgme_expansion *expansion, const bgme_basis *basis)
 {
     size_t max_terms = 0;
-    for (size_t s = 0; s < basis->n_skeletons; s++)
-        bgme_word_expand(&basis->skeletons[s], basis->partons, count_term, &max_terms);
+    for (size_t s = 0; s < basis->n_topologies; s++)
+        bgme_ordering_expand(&basis->topologies[s], basis->partons, count_term, &max_terms);
     max_terms *= basis->n_permutations;
     const size_t max_flows = (size_t)fmin(most_flows(basis->partons), (double)max_terms);
-    const size_t n_words = basis->n_skeletons * basis->n_permutations;
+    const size_t n_orderings = basis->n_topologies * basis->n_permutations;
 
     *expansion = (bgme_expansion){.flows = malloc((max_flows + 1) * sizeof *expansion->flows),
-                                  .first = calloc(n_words + 1, sizeof *expansion->first),
+                                  .first = calloc(n_orderings + 1, sizeof *expansion->first),
                                   .terms = malloc((max_terms + 1) * sizeof *expansion->terms)};
     collector c = {.expansion = expansion, .n_slots = 2};
     while (c.n_slots < 2 * max_flows) c.n_slots *= 2;
@@ -69,11 +69,11 @@ bool bgme_expansion_init(bgme_expansion *expansion, const bgme_basis *basis)
     c.latest = calloc(max_flows + 1, sizeof *c.latest);
     const bool ok = expansion->flows && expansion->first && expansion->terms && c.slots && c.latest;
 
-    for (size_t w = 0; ok && w < n_words; w++) {
-        const bgme_word word =
-            bgme_basis_word(basis, w / basis->n_permutations, w % basis->n_permutations);
-        c.word_start = c.n_terms;
-        bgme_word_expand(&word, basis->partons, collect_term, &c);
+    for (size_t w = 0; ok && w < n_orderings; w++) {
+        const bgme_ordering ordering =
+            bgme_basis_ordering(basis, w / basis->n_permutations, w % basis->n_permutations);
+        c.ordering_start = c.n_terms;
+        bgme_ordering_expand(&ordering, basis->partons, collect_term, &c);
         expansion->first[w + 1] = c.n_terms;
     }
     free(c.slots);

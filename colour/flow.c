@@ -3,18 +3,19 @@
 #include <math.h>
 
 typedef struct expansion {
-    const bgme_word *word;
+    const bgme_ordering *ordering;
     bgme_partons partons;
     bgme_flow_visitor *visit;
     void *context;
 } expansion;
 
-/* One term, part way along the word. */
+/* One term, part way along the ordering. */
 typedef struct term {
     bgme_flow flow;
     double coefficient;
     int n_singlets, depth;
-    uint8_t end[BGME_WORD_CAPACITY]; /* By open line: the last leg of the string that runs on it. */
+    uint8_t
+        end[BGME_ORDERING_CAPACITY]; /* By open line: the last leg of the string that runs on it. */
 } term;
 
 static term appended(term t, int line, int leg)
@@ -28,11 +29,11 @@ static term appended(term t, int line, int leg)
  * the gluon that brings in a new line, with T^a x T^a = (swap - 1/N) / 2 and a sign per line. */
 static void expand_lines(const expansion *e, int position, term t)
 {
-    if (position == e->word->length) {
+    if (position == e->ordering->length) {
         e->visit(e->context, t.flow, t.coefficient, t.n_singlets);
         return;
     }
-    const int leg = e->word->leg[position];
+    const int leg = e->ordering->leg[position];
     if (bgme_has_leg(e->partons.gluons, leg)) {
         for (int line = 0; line < t.depth; line++)
             expand_lines(e, position + 1, appended(t, line, leg));
@@ -62,12 +63,12 @@ static void expand_lines(const expansion *e, int position, term t)
 /* Tr([..[[T^1, T^2], T^3]..] T^n): each inner gluon joins the string at its right or left end. */
 static void expand_commutators(const expansion *e, double coefficient)
 {
-    const int n = e->word->length;
+    const int n = e->ordering->length;
     for (uint32_t to_left = 0; to_left < 1U << (n - 2); to_left++) {
-        int left = e->word->leg[0], right = left;
+        int left = e->ordering->leg[0], right = left;
         bgme_flow flow = 0;
         for (int i = 1; i < n; i++) {
-            const int leg = e->word->leg[i];
+            const int leg = e->ordering->leg[i];
             if (to_left >> (i - 1) & 1) {
                 flow = bgme_legmap_set(flow, leg, left);
                 left = leg;
@@ -81,10 +82,10 @@ static void expand_commutators(const expansion *e, double coefficient)
     }
 }
 
-void bgme_word_expand(const bgme_word *word, bgme_partons partons, bgme_flow_visitor *visit,
-                      void *context)
+void bgme_ordering_expand(const bgme_ordering *ordering, bgme_partons partons,
+                          bgme_flow_visitor *visit, void *context)
 {
-    const expansion e = {word, partons, visit, context};
+    const expansion e = {ordering, partons, visit, context};
     /* The Feynman rules have generators with Tr(T^a T^b) = delta^ab / 2, so J^a S^a = 2 Tr(J S). */
     const double generators = pow(0.5, 0.5 * bgme_count_legs(partons.gluons));
     if (partons.gluons && !partons.quarks)

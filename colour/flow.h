@@ -1,20 +1,20 @@
-/* Colour flows, and the colour factor of a word as a sum of them.
+/* Colour flows, and the colour factor of an ordering as a sum of them.
  *
  * A flow is a product of strings (T^a T^b ...)_ij and traces, with Tr(T^a T^b) = delta^ab. It is
  * stored as the map from each quark or gluon to the gluon or antiquark that follows it. */
 #ifndef BGME_COLOUR_FLOW_H
 #define BGME_COLOUR_FLOW_H
 
-#include "colour/word.h"
+#include "colour/ordering.h"
 
 typedef bgme_legmap bgme_flow;
 
 /* Receives one term: coefficient * (-1/N)^n_singlets * flow. A flow may come more than once. */
 typedef void bgme_flow_visitor(void *context, bgme_flow flow, double coefficient, int n_singlets);
 
-/* Visits the terms of the colour factor that multiplies the word's ordered amplitude. */
-void bgme_word_expand(const bgme_word *word, bgme_partons partons, bgme_flow_visitor *visit,
-                      void *context);
+/* Visits the terms of the colour factor that multiplies the ordering's ordered amplitude. */
+void bgme_ordering_expand(const bgme_ordering *ordering, bgme_partons partons,
+                          bgme_flow_visitor *visit, void *context);
 
 /* The flow in which `gluon` is a colour singlet that has left its string. */
 bgme_flow bgme_flow_detach(bgme_flow flow, bgme_partons partons, int gluon);

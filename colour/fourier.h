@@ -21,9 +21,9 @@ typedef struct bgme_mix {
 
 typedef struct bgme_fourier {
     int n_letters, order, n_irreps;
-    uint8_t place[BGME_WORD_CAPACITY]; /* Of each letter in its run. */
-    uint32_t *slot;                    /* By element: where its value goes in. */
-    int *dimension;                    /* By representation. */
+    uint8_t place[BGME_ORDERING_CAPACITY]; /* Of each letter in its run. */
+    uint32_t *slot;                        /* By element: where its value goes in. */
+    int *dimension;                        /* By representation. */
     size_t n_mixes, n_numbers;
     bgme_mix *mixes;
     double *matrices;

@@ -3,7 +3,7 @@ colour_sources = files(
   'expansion.c',
   'flow.c',
   'fourier.c',
-  'overlap.c',
+  'matrix.c',
   'sum.c',
   'symmetry.c',
 )

@@ -3,22 +3,22 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Pivots this far below the largest overlap are rounding noise of an exact zero. */
+/* Pivots this far below the largest entry are rounding noise of an exact zero. */
 static const double rank_tolerance = 1e-11;
 
 /* What it takes to fill the blocks. */
 typedef struct filler {
     bgme_colour_sum *sum;
     const bgme_colour_matrix *matrix;
-    int *clusters;   /* By skeleton. */
-    size_t *ranks;   /* By element. */
-    double *entries; /* By element. */
+    int *clusters;   /* By topology. */
+    size_t *indices; /* By element. */
+    double *values;  /* By element. */
 } filler;
 
-static int count_clusters(const bgme_basis *basis, size_t skeleton)
+static int count_clusters(const bgme_basis *basis, size_t topology)
 {
-    int starts[BGME_WORD_CAPACITY + 1];
-    return bgme_word_clusters(&basis->skeletons[skeleton], basis->partons, starts);
+    int starts[BGME_ORDERING_CAPACITY + 1];
+    return bgme_ordering_clusters(&basis->topologies[topology], basis->partons, starts);
 }
 
 /* Over the signs without normalising, then over the rest of the group. */
@@ -36,9 +36,10 @@ static void transform(const bgme_symmetry *symmetry, double *x)
         bgme_fourier_transform(&symmetry->fourier, x + first);
 }
 
-/* For each element g, the rank of sigma^-1 g tau: where the overlap of sigma and g tau is stored.
+/* For each element g, the index of sigma^-1 g tau: where the entry of sigma and g tau is stored.
  */
-static void relative_ranks(const bgme_symmetry *symmetry, size_t left, size_t right, size_t *ranks)
+static void relative_indices(const bgme_symmetry *symmetry, size_t left, size_t right,
+                             size_t *indices)
 {
     const int n = symmetry->n_free;
     bgme_permutation inverse = {{0}};
@@ -47,17 +48,17 @@ static void relative_ranks(const bgme_symmetry *symmetry, size_t left, size_t ri
     for (int g = 0; g < symmetry->order; g++) {
         bgme_permutation p = bgme_symmetry_apply(symmetry, g, &symmetry->representatives[right]);
         for (int i = 0; i < n; i++) p.image[i] = inverse.image[p.image[i]];
-        ranks[g] = bgme_permutation_rank(&p, n);
+        indices[g] = bgme_permutation_index(&p, n);
     }
 }
 
 /* The block of rho has sum_g rho(g)_jk C(x, g y) in row (j, x) and column (k, y), divided by the
- * number of signs. Fills these from the transformed overlaps of x and y. */
+ * number of signs. Fills these from the transformed entries of x and y. */
 static void fill_entries(const filler *f, size_t x, size_t y)
 {
     const bgme_symmetry *symmetry = f->matrix->symmetry;
     const size_t slice = f->sum->slice;
-    const double *entry = f->entries;
+    const double *entry = f->values;
     for (const bgme_colour_block *block = f->sum->blocks; block < f->sum->blocks + f->sum->n_blocks;
          block++) {
         const double norm =
@@ -73,18 +74,18 @@ static void fill_orbits(const filler *f, size_t left, size_t right)
 {
     const bgme_colour_matrix *m = f->matrix;
     const size_t n_orbits = m->symmetry->n_orbits;
-    relative_ranks(m->symmetry, left, right, f->ranks);
-    for (size_t r = 0; r < m->n_skeletons; r++)
-        for (size_t s = 0; s < m->n_skeletons; s++) {
+    relative_indices(m->symmetry, left, right, f->indices);
+    for (size_t r = 0; r < m->n_topologies; r++)
+        for (size_t s = 0; s < m->n_topologies; s++) {
             if (!(m->cluster_sums >> (f->clusters[r] + f->clusters[s]) & 1)) {
                 f->sum->indefinite = true;
                 continue;
             }
-            const double *overlap =
-                m->overlaps + (m->skeletons[r] * m->basis->n_skeletons + m->skeletons[s]) *
-                                  m->basis->n_permutations;
-            for (int g = 0; g < m->symmetry->order; g++) f->entries[g] = overlap[f->ranks[g]];
-            transform(m->symmetry, f->entries);
+            const double *entry =
+                m->entries + (m->topologies[r] * m->basis->n_topologies + m->topologies[s]) *
+                                 m->basis->n_permutations;
+            for (int g = 0; g < m->symmetry->order; g++) f->values[g] = entry[f->indices[g]];
+            transform(m->symmetry, f->values);
             fill_entries(f, r * n_orbits + left, s * n_orbits + right);
         }
 }
@@ -109,7 +110,7 @@ static void exchange(bgme_colour_block *block, size_t i, size_t j)
 }
 
 /* Cholesky factorisation with pivoting, in place. It stops at the rank: several pairings of
- * identical quarks, and SU(3) itself, make the words linearly dependent. */
+ * identical quarks, and SU(3) itself, make the orderings linearly dependent. */
 static void factorise(bgme_colour_block *block, double noise, double *remaining)
 {
     const size_t side = block->side;
@@ -194,20 +195,20 @@ bool bgme_colour_sum_init(bgme_colour_sum *sum, const bgme_colour_matrix *matrix
 {
     const bgme_symmetry *symmetry = matrix->symmetry;
     const size_t n_orbits = symmetry->n_orbits;
-    if (!allocate_blocks(sum, matrix->n_skeletons * n_orbits, symmetry->n_signs,
+    if (!allocate_blocks(sum, matrix->n_topologies * n_orbits, symmetry->n_signs,
                          symmetry->fourier.n_irreps, symmetry->fourier.dimension))
         return false;
-    const filler f = {sum, matrix, calloc(matrix->n_skeletons, sizeof *f.clusters),
-                      calloc((size_t)symmetry->order, sizeof *f.ranks),
-                      calloc((size_t)symmetry->order, sizeof *f.entries)};
-    const bool ok = f.clusters && f.ranks && f.entries;
-    for (size_t s = 0; ok && s < matrix->n_skeletons; s++)
-        f.clusters[s] = count_clusters(matrix->basis, matrix->skeletons[s]);
+    const filler f = {sum, matrix, calloc(matrix->n_topologies, sizeof *f.clusters),
+                      calloc((size_t)symmetry->order, sizeof *f.indices),
+                      calloc((size_t)symmetry->order, sizeof *f.values)};
+    const bool ok = f.clusters && f.indices && f.values;
+    for (size_t s = 0; ok && s < matrix->n_topologies; s++)
+        f.clusters[s] = count_clusters(matrix->basis, matrix->topologies[s]);
     for (size_t left = 0; ok && left < n_orbits; left++)
         for (size_t right = left; right < n_orbits; right++) fill_orbits(&f, left, right);
     free(f.clusters);
-    free(f.ranks);
-    free(f.entries);
+    free(f.indices);
+    free(f.values);
     return ok && make_triangular(sum);
 }
 

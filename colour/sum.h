@@ -1,6 +1,6 @@
 /* The exact colour sum A^T C A, factorised so that the whole matrix is never multiplied.
  *
- * The amplitudes are laid out as [element][skeleton][orbit]. A Fourier transform over the
+ * The amplitudes are laid out as [element][topology][orbit]. A Fourier transform over the
  * elements of the symmetry group leaves independent blocks of C: one for each value of the signs
  * and each representation, to be applied to each of that representation's rows. */
 #ifndef BGME_COLOUR_SUM_H
@@ -29,9 +29,9 @@ typedef struct bgme_colour_sum {
 typedef struct bgme_colour_matrix {
     const bgme_basis *basis;
     const bgme_symmetry *symmetry;
-    const double *overlaps;
-    size_t n_skeletons;
-    const uint32_t *skeletons;
+    const double *entries;
+    size_t n_topologies;
+    const uint32_t *topologies;
     /* Words of c and d clusters interfere if bit c + d is set. Leaving some of the pairs out, to
      * select one coupling order of the square, makes the sum indefinite. */
     uint32_t cluster_sums;

@@ -10,7 +10,7 @@ typedef struct group {
 } group;
 
 /* A level of the transform costs its mean radix, and two more for its trip to memory. A block of a
- * representation of dimension d is triangular, with a side of d n_words / order. */
+ * representation of dimension d is triangular, with a side of d n_orderings / order. */
 static group group_with(const bgme_basis *basis, int runs_of_four, int runs_of_three)
 {
     /* Below four gluons, reversal leaves so many places empty that it gains nothing. */
@@ -19,14 +19,14 @@ static group group_with(const bgme_basis *basis, int runs_of_four, int runs_of_t
     const int n_signs = 1 << (n_swaps + reversal);
     const double order = n_signs * pow(24, runs_of_four) * pow(6, runs_of_three);
     const double mean_dimension = pow(64.0 / 24, runs_of_four) * pow(10.0 / 6, runs_of_three);
-    const double n_words = (double)basis->n_skeletons * (double)basis->n_permutations;
+    const double n_orderings = (double)basis->n_topologies * (double)basis->n_permutations;
     return (group){runs_of_four,
                    runs_of_three,
                    n_swaps,
                    n_signs,
                    (int)order,
                    18 * runs_of_four + 9 * runs_of_three + 1.5 * (n_swaps + reversal) +
-                       mean_dimension * n_words / order / 2};
+                       mean_dimension * n_orderings / order / 2};
 }
 
 static group cheapest_group(const bgme_basis *basis)
@@ -89,18 +89,18 @@ bool bgme_symmetry_init(bgme_symmetry *symmetry, const bgme_basis *basis)
     /* The number of orbits is known only at the end, so first store orbit * order + element. */
     uint32_t *place = memset(symmetry->place, 0xFF, count * sizeof *place);
     const uint32_t order = (uint32_t)symmetry->order;
-    for (size_t rank = 0; rank < count; rank++) {
-        if (place[rank] != UINT32_MAX) continue;
-        const bgme_permutation p = bgme_permutation_of_rank(rank, basis->n_free);
+    for (size_t index = 0; index < count; index++) {
+        if (place[index] != UINT32_MAX) continue;
+        const bgme_permutation p = bgme_permutation_of_index(index, basis->n_free);
         for (uint32_t element = order; element-- > 0;) {
             const bgme_permutation image = bgme_symmetry_apply(symmetry, (int)element, &p);
-            place[bgme_permutation_rank(&image, basis->n_free)] =
+            place[bgme_permutation_index(&image, basis->n_free)] =
                 (uint32_t)symmetry->n_orbits * order + element;
         }
         symmetry->representatives[symmetry->n_orbits++] = p;
     }
-    for (size_t rank = 0; rank < count; rank++)
-        place[rank] = place[rank] % order * (uint32_t)symmetry->n_orbits + place[rank] / order;
+    for (size_t index = 0; index < count; index++)
+        place[index] = place[index] % order * (uint32_t)symmetry->n_orbits + place[index] / order;
     return true;
 }
 

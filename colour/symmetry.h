@@ -1,6 +1,6 @@
 /* Symmetries of the colour matrix, which a Fourier transform turns into independent blocks.
  *
- * Relabelling gluons leaves all overlaps alone, and so does reversing them if there is at most one
+ * Relabelling gluons leaves all entries alone, and so does reversing them if there is at most one
  * quark line. The group in use permutes runs of four or three labels (fourier.h), swaps the other
  * labels in pairs, and reverses. An element's number is signs * fourier.order + its slot, with a
  * bit of `signs` for each swap and for the reversal.
@@ -20,7 +20,7 @@ typedef struct bgme_symmetry {
     bgme_permutation *relabellings; /* By element, apart from its reversal. */
     size_t n_orbits;
     bgme_permutation *representatives; /* [orbit] */
-    /* By the rank of a permutation: element * n_orbits + orbit. Where several elements take a
+    /* By the index of a permutation: element * n_orbits + orbit. Where several elements take a
      * representative to it, this names the first; the other places stay empty. */
     uint32_t *place;
 } bgme_symmetry;

@@ -158,7 +158,7 @@ static bgme_status create_programs(cpu_engine *cpu, bgme_plan *plan)
 {
     const size_t vector_bytes = (size_t)cpu->isa->n_lanes * sizeof(double);
     cpu->n_lanes = cpu->isa->n_lanes
-                   << (plan->problem->options->precision != BGME_PRECISION_DOUBLE);
+                   << (plan->request->options->precision != BGME_PRECISION_DOUBLE);
     const int lane_bits = __builtin_ctz((unsigned)cpu->n_lanes);
     const int most =
         plan->max_spread < BGME_CPU_MAX_SPREAD ? plan->max_spread : BGME_CPU_MAX_SPREAD;
@@ -195,7 +195,7 @@ static bgme_status create_programs(cpu_engine *cpu, bgme_plan *plan)
 
 bgme_status bgme_cpu_engine_create(bgme_plan *plan, int threads, bgme_engine **out)
 {
-    const bgme_options *options = plan->problem->options;
+    const bgme_options *options = plan->request->options;
     cpu_engine *cpu = calloc(1, sizeof *cpu);
     if (!cpu) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory while planning");
     cpu->base = (bgme_engine){

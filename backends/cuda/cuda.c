@@ -143,7 +143,7 @@ static bgme_status create_engines(const bgme_cuda_request *request, device_range
 bgme_status bgme_cuda_engines_create(bgme_plan *plan, int capacity, bgme_engine **engines,
                                      int *n_engines)
 {
-    const bgme_options *options = plan->problem->options;
+    const bgme_options *options = plan->request->options;
     *n_engines = 0;
     device_range devices;
     bgme_status status = find_devices(options->device, &devices);
@@ -160,15 +160,16 @@ bgme_status bgme_cuda_engines_create(bgme_plan *plan, int capacity, bgme_engine 
     return status;
 }
 
-bgme_status bgme_cuda_drawer_create(const bgme_source *source,
-                                    const bgme_sampler_settings *settings, bgme_drawer **out)
+bgme_status bgme_cuda_sampler_engine_create(const bgme_source *source,
+                                            const bgme_sampler_settings *settings,
+                                            bgme_sampler_engine **out)
 {
     device_range devices;
     const bgme_status status = find_devices(settings->common.device, &devices);
     if (status != BGME_OK) return status;
     first_failure failure = {0};
     for (int d = devices.first; d < devices.end; d++)
-        if (succeeded(module->create_drawer(source, settings->loads, d, out), d, &failure))
+        if (succeeded(module->create_sampler_engine(source, settings->loads, d, out), d, &failure))
             return BGME_OK;
     return BGME_FAIL(failure.status, "%s", failure.reason);
 }

@@ -3,7 +3,7 @@
 #ifndef BGME_BACKENDS_CUDA_H
 #define BGME_BACKENDS_CUDA_H
 
-#include "backends/drawer.h"
+#include "backends/sampler.h"
 #include "lib/core/plan/plan.h"
 
 /* Makes an engine on each of the first `capacity` usable GPUs, or on the one that the option
@@ -11,8 +11,9 @@
 bgme_status bgme_cuda_engines_create(bgme_plan *plan, int capacity, bgme_engine **engines,
                                      int *n_engines);
 
-/* Makes a drawer on the first usable GPU, or on the one that the option `device` names. */
-bgme_status bgme_cuda_drawer_create(const bgme_source *source,
-                                    const bgme_sampler_settings *settings, bgme_drawer **out);
+/* Makes a sampler engine on the first usable GPU, or on the one that the option `device` names. */
+bgme_status bgme_cuda_sampler_engine_create(const bgme_source *source,
+                                            const bgme_sampler_settings *settings,
+                                            bgme_sampler_engine **out);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef BGME_BACKENDS_CUDA_INTERFACE_H
 #define BGME_BACKENDS_CUDA_INTERFACE_H
 
-#include "backends/drawer.h"
+#include "backends/sampler.h"
 
 #define BGME_CUDA_MODULE_FILE "libbgme-cuda.so"
 
@@ -26,8 +26,8 @@ typedef struct bgme_cuda_module {
     /* Fails if there is none. */
     bgme_status (*count_devices)(int *count);
     bgme_status (*create_engine)(const bgme_cuda_request *request, int device, bgme_engine **out);
-    bgme_status (*create_drawer)(const bgme_source *source, int loads, int device,
-                                 bgme_drawer **out);
+    bgme_status (*create_sampler_engine)(const bgme_source *source, int loads, int device,
+                                         bgme_sampler_engine **out);
 } bgme_cuda_module;
 
 /* Tells most builds between two releases apart. */

@@ -58,7 +58,7 @@ cuda_driver_source = files('module/driver.c')
 cuda_nvrtc_source = files('module/nvrtc.c')
 cuda_module_sources = [
   files('module/blas.c', 'module/engine.c', 'module/gpu.c', 'module/module.c', 'module/run.c', 'module/staging.c'),
-  files('module/compiled.c', 'module/drawer.c'),
+  files('module/compiled.c', 'module/sampler.c'),
   cuda_nvrtc_source,
   cuda_driver_source,
   cuda_fatbins,

@@ -91,7 +91,7 @@ bgme_status bgme_hybrid_engine_create(bgme_plan *plan, bgme_engine *const *gpus,
     hybrid->base = (bgme_engine){
         .name = "hybrid", .evaluate = evaluate, .describe = describe, .destroy = destroy};
 
-    hybrid->n_cpu_threads = bgme_threads_resolve(plan->problem->options->threads);
+    hybrid->n_cpu_threads = bgme_threads_resolve(plan->request->options->threads);
     hybrid->n_gpus = n_gpus;
     hybrid->n_workers = bgme_threads_resolve(n_gpus + hybrid->n_cpu_threads);
     for (int i = 0; i < n_gpus; i++) hybrid->gpus[i] = gpus[i];

@@ -187,7 +187,7 @@ bgme_status bgme_generator_rambo(uint64_t seed, uint64_t id, double sqrt_s, int 
     if (!(sqrt_s > threshold && isfinite(sqrt_s)))
         return leave(host, BGME_FAIL(BGME_ERR_ARGUMENT, "the masses must not be negative, and must "
                                                         "add up to less than sqrt_s"));
-    dice d = dice_for(seed, id);
+    random_stream d = stream_for(seed, id);
     rambo(&d, n, sqrt_s, masses, (double(*)[4])momenta);
     if (weight) *weight = d.weight;
     return leave(host, BGME_OK);

@@ -143,7 +143,7 @@ TEST(the_fullest_model_fits_its_tables)
     bgme_model_init(&room.model, &parameters, (bgme_model_variant){true, true, true});
     assert_in_range(room.model.n_species, 1, BGME_MAX_SPECIES);
     assert_in_range(room.model.n_vertices, 1, BGME_MAX_VERTICES);
-    assert_in_range(room.model.n_fusions, 1, BGME_MAX_FUSIONS);
+    assert_in_range(room.model.n_open_vertices, 1, BGME_MAX_OPEN_VERTICES);
 }
 
 int main(void)

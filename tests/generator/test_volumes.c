@@ -11,7 +11,7 @@
 
 static void assert_physical(const bgme_space *space, const bgme_points *points, size_t i)
 {
-    const double *mass = space->outlines[space->channels[points->channel[i]].subprocess].mass;
+    const double *mass = space->externals[space->channels[points->channel[i]].subprocess].mass;
     double(*p)[4] = (double(*)[4])points->momenta + i * space->n_legs, in[4], out[4];
     add_up(p, 3, in);
     add_up(p, (1U << space->n_legs) - 4, out);

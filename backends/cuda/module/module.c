@@ -1,7 +1,7 @@
 /* The module's entry point. */
-#include "backends/cuda/module/drawer.h"
 #include "backends/cuda/module/driver.h"
 #include "backends/cuda/module/engine.h"
+#include "backends/cuda/module/sampler.h"
 #include "lib/core/support/error.h"
 
 #include <stdarg.h>
@@ -25,6 +25,9 @@ static void connect(void (*set_error)(const char *message))
     set_library_error = set_error;
 }
 
-BGME_API const bgme_cuda_module bgme_cuda = {
-    BGME_RELEASE,           BGME_CUDA_LAYOUT,      connect, bgme_driver_count_devices,
-    bgme_gpu_engine_create, bgme_gpu_drawer_create};
+BGME_API const bgme_cuda_module bgme_cuda = {BGME_RELEASE,
+                                             BGME_CUDA_LAYOUT,
+                                             connect,
+                                             bgme_driver_count_devices,
+                                             bgme_gpu_engine_create,
+                                             bgme_gpu_sampler_engine_create};

@@ -14,10 +14,10 @@ static const char *const languages[] = {"c", "cuda", "dot", NULL};
 static bgme_status (*const writers[])(bgme_plan *, const char *,
                                       char **) = {bgme_emit_c, bgme_emit_cuda, bgme_emit_graphviz};
 
-typedef struct request {
+typedef struct settings {
     int language;
     char name[MAX_NAME_LENGTH + 1];
-} request;
+} settings;
 
 /* The name goes into source, so nothing but an identifier may pass. */
 static bgme_status read_name(pair p, char *name)
@@ -29,7 +29,7 @@ static bgme_status read_name(pair p, char *name)
     return BGME_OK;
 }
 
-static bgme_status read_request(const char *text, request *r)
+static bgme_status read_settings(const char *text, settings *r)
 {
     pair p;
     bgme_status status;
@@ -47,19 +47,19 @@ static bgme_status read_request(const char *text, request *r)
     return status;
 }
 
-static bgme_status emit(const bgme_process *process, const request *r, char **text)
+static bgme_status emit(const bgme_process *process, const settings *r, char **text)
 {
     /* Sampled helicities have the graph of given ones, which needs no table to draw from. */
     bgme_options options = process->options;
     if (options.helicity == BGME_HELICITY_SAMPLED) options.helicity = BGME_HELICITY_FIXED;
-    bgme_problem *problem = NULL;
+    bgme_request *request = NULL;
     bgme_plan *plan = NULL;
-    bgme_status status = bgme_problem_create(&process->reaction, &options, &problem);
-    if (status == BGME_OK) status = bgme_plan_create(problem, &plan);
+    bgme_status status = bgme_request_create(&process->subprocess, &options, &request);
+    if (status == BGME_OK) status = bgme_plan_create(request, &plan);
     if (status == BGME_OK) status = writers[r->language](plan, r->name, text);
-    if (status == BGME_ERR_LIMIT) bgme_error_prepend("%s: ", process->reaction.name);
+    if (status == BGME_ERR_LIMIT) bgme_error_prepend("%s: ", process->subprocess.name);
     bgme_plan_destroy(plan);
-    free(problem);
+    free(request);
     return status;
 }
 
@@ -68,8 +68,8 @@ bgme_status bgme_process_emit(const bgme_process *process, const char *options, 
     if (text) *text = NULL;
     if (!process || !text)
         return BGME_FAIL(BGME_ERR_ARGUMENT, "the handle or the pointer for the text is NULL");
-    request r = {.name = "matrix_element"};
-    bgme_status status = read_request(options ? options : "", &r);
+    settings r = {.name = "matrix_element"};
+    bgme_status status = read_settings(options ? options : "", &r);
     if (status != BGME_OK) return status;
     const bgme_fpenv host = bgme_fpenv_enter();
     status = emit(process, &r, text);

@@ -13,7 +13,7 @@ static void describe_events(const bgme_process *process, const bgme_batch *batch
     e->component_stride = batch->component_stride ? batch->component_stride : 1;
     e->leg_stride = batch->leg_stride ? batch->leg_stride : 4 * e->component_stride;
     e->event_stride =
-        batch->event_stride ? batch->event_stride : process->reaction.n_legs * e->leg_stride;
+        batch->event_stride ? batch->event_stride : process->subprocess.n_legs * e->leg_stride;
     e->alpha_s = batch->alpha_s;
     e->default_alpha_s = process->options.parameters.value[BGME_AS];
     e->me2 = batch->me2;
@@ -25,7 +25,7 @@ static void describe_events(const bgme_process *process, const bgme_batch *batch
     e->chosen_helicities = NULL;
     e->colour_tags = NULL;
     e->helicity_values = NULL;
-    e->n_legs = (size_t)process->reaction.n_legs;
+    e->n_legs = (size_t)process->subprocess.n_legs;
     e->n_randoms = (size_t)bgme_process_randoms(process);
     e->n_helicities = batch->helicity_values ? bgme_process_helicity_count(process) : 0;
 }
@@ -33,7 +33,7 @@ static void describe_events(const bgme_process *process, const bgme_batch *batch
 /* Names the leg that is furthest from its shell. */
 static void explain_off_shell(const bgme_process *process, const bgme_events *events, size_t event)
 {
-    const bgme_reaction *r = &process->reaction;
+    const bgme_subprocess *r = &process->subprocess;
     int worst = 0;
     double worst_miss = -1, worst_energy = 0, worst_mass2 = 0;
     for (int leg = 0; leg < r->n_legs; leg++) {

@@ -17,7 +17,7 @@ int bgme_abi_version(void)
 
 const char *bgme_process_name(const bgme_process *process)
 {
-    return process ? process->reaction.name : "";
+    return process ? process->subprocess.name : "";
 }
 
 const char *bgme_process_backend(const bgme_process *process)
@@ -27,28 +27,28 @@ const char *bgme_process_backend(const bgme_process *process)
 
 int bgme_process_legs(const bgme_process *process)
 {
-    return process ? process->reaction.n_legs : 0;
+    return process ? process->subprocess.n_legs : 0;
 }
 
 int bgme_process_incoming(const bgme_process *process)
 {
-    return process ? process->reaction.n_incoming : 0;
+    return process ? process->subprocess.n_incoming : 0;
 }
 
 static bool has_leg(const bgme_process *process, int leg)
 {
-    return process && leg >= 0 && leg < process->reaction.n_legs;
+    return process && leg >= 0 && leg < process->subprocess.n_legs;
 }
 
 int bgme_process_pdg(const bgme_process *process, int leg)
 {
-    return has_leg(process, leg) ? process->reaction.pdg[leg] : 0;
+    return has_leg(process, leg) ? process->subprocess.pdg[leg] : 0;
 }
 
 double bgme_process_mass(const bgme_process *process, int leg)
 {
     if (!has_leg(process, leg)) return NAN;
-    return process->options.parameters.value[process->reaction.particle[leg]->mass];
+    return process->options.parameters.value[process->subprocess.particle[leg]->mass];
 }
 
 bgme_status bgme_process_alpha_s_powers(const bgme_process *process, int *lowest, int *highest)

@@ -9,7 +9,7 @@
 int bgme_process_randoms(const bgme_process *process)
 {
     if (!process) return 0;
-    const int n_legs = process->reaction.n_legs;
+    const int n_legs = process->subprocess.n_legs;
     const int per_spin =
         process->options.helicity == BGME_HELICITY_CONTINUOUS ? BGME_RANDOMS_PER_SPIN : 0;
     return BGME_FIRST_COLOUR_RANDOM + BGME_COLOUR_RANDOMS(process->options.colour, n_legs) +
@@ -20,7 +20,7 @@ size_t bgme_process_helicity_count(const bgme_process *process)
 {
     if (!process) return 0;
     size_t count = 1;
-    for (int leg = 0; leg < process->reaction.n_legs; leg++)
+    for (int leg = 0; leg < process->subprocess.n_legs; leg++)
         count *= process->description.signature.strategy.n_spins[leg];
     return count;
 }
@@ -41,7 +41,7 @@ bgme_status bgme_process_helicities(const bgme_process *process, size_t index, i
     const bgme_status status =
         check_row(process, helicities, index, bgme_process_helicity_count(process));
     if (status != BGME_OK) return status;
-    for (int leg = process->reaction.n_legs; leg-- > 0;) {
+    for (int leg = process->subprocess.n_legs; leg-- > 0;) {
         const int n_spins = process->description.signature.strategy.n_spins[leg];
         const int digit = (int)(index % (size_t)n_spins);
         helicities[leg] = (int8_t)(n_spins == 1 ? 0 : 2 * digit / (n_spins - 1) - 1);
@@ -66,25 +66,26 @@ static int nth_leg(bgme_legset legs, uint64_t n)
     return bgme_lowest_leg(legs);
 }
 
-static bgme_word flow_number(const bgme_strategy *s, uint64_t index)
+static bgme_ordering flow_number(const bgme_strategy *s, uint64_t index)
 {
-    bgme_word word = {0};
+    bgme_ordering ordering = {0};
     bgme_legset quarks = s->quarks, others = s->antiquarks | s->gluons;
-    if (!others) return word;
+    if (!others) return ordering;
     const int n = set_size(others) - 1;
     const int fixed =
         quarks ? nth_leg(s->antiquarks, index / bgme_factorial(n)) : bgme_lowest_leg(others);
-    const bgme_permutation order = bgme_permutation_of_rank(index % bgme_factorial(n), n);
+    const bgme_permutation order = bgme_permutation_of_index(index % bgme_factorial(n), n);
     others ^= 1U << fixed;
-    if (!quarks) word.leg[word.length++] = (uint8_t)fixed;
+    if (!quarks) ordering.leg[ordering.length++] = (uint8_t)fixed;
     for (int i = 0; i < n + (s->quarks != 0); i++) {
-        if (quarks && (i == 0 || in_set(s->antiquarks, word.leg[word.length - 1]))) {
-            word.leg[word.length++] = (uint8_t)bgme_lowest_leg(quarks);
+        if (quarks && (i == 0 || in_set(s->antiquarks, ordering.leg[ordering.length - 1]))) {
+            ordering.leg[ordering.length++] = (uint8_t)bgme_lowest_leg(quarks);
             quarks &= quarks - 1;
         }
-        word.leg[word.length++] = (uint8_t)(i < n ? nth_leg(others, order.image[i]) : fixed);
+        ordering.leg[ordering.length++] =
+            (uint8_t)(i < n ? nth_leg(others, order.image[i]) : fixed);
     }
-    return word;
+    return ordering;
 }
 
 bgme_status bgme_process_flow(const bgme_process *process, uint64_t index, int32_t *tags)
@@ -92,7 +93,7 @@ bgme_status bgme_process_flow(const bgme_process *process, uint64_t index, int32
     const bgme_status status = check_row(process, tags, index, bgme_process_flow_count(process));
     if (status != BGME_OK) return status;
     const bgme_signature *signature = &process->description.signature;
-    const bgme_word word = flow_number(&signature->strategy, index);
-    flow_tags(signature, bgme_word_code(&word), tags);
+    const bgme_ordering ordering = flow_number(&signature->strategy, index);
+    flow_tags(signature, bgme_ordering_code(&ordering), tags);
     return BGME_OK;
 }

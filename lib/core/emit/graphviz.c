@@ -20,9 +20,10 @@ static void mark_used(const bgme_plan *plan, bool *used)
     }
 }
 
-static void write_leg(FILE *file, const bgme_reaction *reaction, int leg)
+static void write_leg(FILE *file, const bgme_subprocess *subprocess, int leg)
 {
-    fprintf(file, " %s(%d)", bgme_particle_name(reaction->particle[leg], reaction->pdg[leg]), leg);
+    fprintf(file, " %s(%d)", bgme_particle_name(subprocess->particle[leg], subprocess->pdg[leg]),
+            leg);
 }
 
 static void write_input(FILE *file, const bgme_plan *plan, bgme_node_id id)
@@ -30,7 +31,7 @@ static void write_input(FILE *file, const bgme_plan *plan, bgme_node_id id)
     fprintf(file, "    n%u [shape=plaintext, label=\"", id);
     if (id < bgme_graph_strong(&plan->graph)) {
         fputs("momentum of", file);
-        write_leg(file, plan->problem->reaction, (int)id - 1);
+        write_leg(file, plan->request->subprocess, (int)id - 1);
     } else {
         fputs(id == bgme_graph_strong(&plan->graph) ? "g_s^2" : "drawn", file);
     }
@@ -44,7 +45,7 @@ static void write_label(FILE *file, const bgme_plan *plan, const bgme_node *node
     unsigned counts[UINT8_MAX + 1] = {0};
     for (uint32_t t = 0; t < node->n_terms; t++) counts[terms[t].kernel]++;
     for (int leg = 0; leg < plan->graph.n_legs; leg++)
-        if (bgme_has_leg(node->legs, leg)) write_leg(file, plan->problem->reaction, leg);
+        if (bgme_has_leg(node->legs, leg)) write_leg(file, plan->request->subprocess, leg);
     const char *separator = node->legs ? "\\n" : "";
     for (int kernel = 0; kernel <= UINT8_MAX; kernel++) {
         if (!counts[kernel]) continue;
@@ -96,7 +97,7 @@ bgme_status bgme_emit_graphviz(bgme_plan *plan, const char *name, char **text)
         fprintf(page.file,
                 "strict digraph \"%s\" {\n    label=\"%s\";\n    labelloc=t;\n    rankdir=LR;\n"
                 "    node [shape=box];\n    me2 [shape=doublecircle, label=\"|M|^2\"];\n",
-                name, plan->problem->reaction->name);
+                name, plan->request->subprocess->name);
         for (bgme_node_id id = 1; id < graph->nodes.count; id++)
             if (used[id])
                 (graph->nodes.items[id].n_terms ? write_node : write_input)(page.file, plan, id);

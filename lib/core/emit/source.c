@@ -113,22 +113,22 @@ bgme_status bgme_emit_operations(const bgme_program *program, char **text)
 /* A process's name is made of particles' names and orders, so it cannot end the comment. */
 static void write_heading(FILE *file, const bgme_plan *plan, const language *l, const char *name)
 {
-    const bgme_reaction *reaction = plan->problem->reaction;
+    const bgme_subprocess *subprocess = plan->request->subprocess;
     fprintf(file, "/* |M|^2 of %s, written by bgme %s.\n * SPDX-License-Identifier: MIT\n *\n",
-            reaction->name, BGME_RELEASE);
+            subprocess->name, BGME_RELEASE);
     fprintf(file, " *   %s %s%s *\n", l->before_name, name, l->after_name);
     fputs(" * Options and parameters are fixed. The legs have these codes and masses:\n *\n", file);
-    for (int leg = 0; leg < reaction->n_legs; leg++)
-        fprintf(file, " *   %8d  %.15g\n", reaction->pdg[leg], plan->signature.mass[leg]);
+    for (int leg = 0; leg < subprocess->n_legs; leg++)
+        fprintf(file, " *   %8d  %.15g\n", subprocess->pdg[leg], plan->signature.mass[leg]);
     fprintf(file, " */\n#define DEFAULT_ALPHA_S %.17g\n#define BGME_ENTRY %s\n",
-            plan->problem->options->parameters.value[BGME_AS], name);
+            plan->request->options->parameters.value[BGME_AS], name);
     fputs(l->definitions, file);
 }
 
 static bgme_status check_strategy(const bgme_plan *plan)
 {
     const bgme_strategy *s = &plan->signature.strategy;
-    if (plan->problem->options->precision != BGME_PRECISION_DOUBLE)
+    if (plan->request->options->precision != BGME_PRECISION_DOUBLE)
         return BGME_FAIL(BGME_ERR_OPTION, "generated source needs precision=double");
     if (s->helicity == BGME_HELICITY_SUMMED && !BGME_SAMPLES_COLOURS(s->colour)) return BGME_OK;
     return BGME_FAIL(BGME_ERR_OPTION, "generated source draws no random numbers, so it needs "

@@ -50,7 +50,7 @@ typedef struct bgme_table {
 typedef struct bgme_strategy {
     int colour, helicity;
     int choose_flow;
-    uint32_t n_planes; /* Of the amplitudes. */
+    uint32_t n_complex_parts; /* Of the amplitudes. */
     uint64_t seed;
     uint32_t fermions, quarks, antiquarks, gluons; /* Sets of legs, as if all were outgoing. */
     /* One ordering is in the program, and the others come from exchanging these gluons' inputs. */
@@ -66,7 +66,7 @@ typedef struct bgme_strategy {
 
     bgme_table helicities; /* Words: aliases, then codes. Numbers: thresholds, then weights. */
     bgme_table flows;      /* Words: a code each. */
-    /* What can be chosen. Words: the first of its n_planes squares, then its code. */
+    /* What can be chosen. Words: the first of its n_complex_parts squares, then its code. */
     bgme_table outcomes;
 } bgme_strategy;
 

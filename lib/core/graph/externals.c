@@ -54,7 +54,7 @@ void bgme_feynman_leg(bgme_feynman *f, int leg)
     if (mixed) add_spin_inputs(f, leg, coefficient);
     const bgme_node_id colour = add_colour_input(f, leg);
 
-    for (int half = 0; half <= (fermion && !(chiral & legs->mirrored)); half++) {
+    for (int half = 0; half <= (fermion && !(chiral & legs->halved)); half++) {
         const bgme_current to = {.sector = half ? (uint16_t)chiral : 0,
                                  .species = (uint8_t)legs->species[leg]};
         const int first = weyl ? half : 0, end = mixed && !weyl ? legs->n_spins[leg] : first + 1;

@@ -81,10 +81,10 @@ static bgme_term three_vectors(bgme_feynman *f, bgme_current a, bgme_current b,
     return (bgme_term){factor, {a.node, b.node, momentum_a, momentum_b}, .kernel = BGME_OP_VVV};
 }
 
-static bgme_term four_vectors(const bgme_feynman *f, const bgme_fusion *fusion,
+static bgme_term four_vectors(const bgme_feynman *f, const bgme_open_vertex *open,
                               const bgme_current *in, double complex factor)
 {
-    const int partner = fusion->vertex->species[fusion->open_leg ^ 1];
+    const int partner = open->vertex->species[open->open_leg ^ 1];
     const int opposite = in[1].species == partner ? 1 : in[0].species == partner ? 0 : 2;
     bgme_term term = {factor, .kernel = BGME_OP_VVVV};
     for (int i = 0; i < 3; i++) {
@@ -119,24 +119,24 @@ static bgme_term gluons_and_tensor(const bgme_feynman *f, bgme_current a, bgme_c
     return (bgme_term){factor, {a.node, b.node}, .kernel = BGME_OP_WEDGE};
 }
 
-static void ordered_vertex(bgme_feynman *f, const bgme_fusion *fusion, const bgme_current *inputs,
-                           double sign)
+static void ordered_vertex(bgme_feynman *f, const bgme_open_vertex *open,
+                           const bgme_current *inputs, double sign)
 {
-    const bgme_vertex *vertex = fusion->vertex;
+    const bgme_vertex *vertex = open->vertex;
     const int n = vertex->n_legs - 1;
-    bgme_current to = {.species = (uint8_t)fusion->result, .qed_order = vertex->qed_order};
+    bgme_current to = {.species = (uint8_t)open->result, .qed_order = vertex->qed_order};
     for (int i = 0; i < n; i++) {
         to.sector |= inputs[i].sector;
         to.qed_order += inputs[i].qed_order;
     }
     if (to.qed_order > f->max_qed_order) return;
-    const bool cyclic = inputs[0].species == vertex->species[(fusion->open_leg + 1) % 3];
+    const bool cyclic = inputs[0].species == vertex->species[(open->open_leg + 1) % 3];
 
     if (vertex->lorentz == BGME_FFV || vertex->lorentz == BGME_FFS) {
         /* The colour-ordered vertex is positive in the cyclic order quark, gluon, antiquark. */
         const bool gluon = f->model->species[vertex->species[2]].pdg == BGME_PDG_GLUON;
         if (gluon && cyclic) sign = -sign;
-        if (gluon && f->matrix_gluons && fusion->open_leg == 2) sign /= 2;
+        if (gluon && f->matrix_gluons && open->open_leg == 2) sign /= 2;
         fermion_vertex(f, vertex, to, inputs[0], inputs[1], sign);
         return;
     }
@@ -150,7 +150,7 @@ static void ordered_vertex(bgme_feynman *f, const bgme_fusion *fusion, const bgm
         bgme_feynman_contribute(f, to, 0,
                                 three_vectors(f, inputs[0], inputs[1], cyclic ? factor : -factor));
     else if (vertex->lorentz == BGME_VVVV)
-        bgme_feynman_contribute(f, to, 0, four_vectors(f, fusion, inputs, factor));
+        bgme_feynman_contribute(f, to, 0, four_vectors(f, open, inputs, factor));
     else if (vertex->lorentz == BGME_VVT)
         bgme_feynman_contribute(f, to, 0, gluons_and_tensor(f, inputs[0], inputs[1], factor));
     else
@@ -166,14 +166,14 @@ static bool may_precede(const bgme_feynman *f, bgme_current first, bgme_current 
 }
 
 /* A dressed vertex is the ordered one times the matrix product, summed over the orders. */
-void bgme_feynman_vertex(bgme_feynman *f, const bgme_fusion *fusion, const bgme_current *inputs,
+void bgme_feynman_vertex(bgme_feynman *f, const bgme_open_vertex *open, const bgme_current *inputs,
                          double sign)
 {
     bool all_coloured = f->dressed;
     for (int leg = 0; leg < 3; leg++)
-        all_coloured &= f->model->species[fusion->vertex->species[leg]].particle->colours > 1;
+        all_coloured &= f->model->species[open->vertex->species[leg]].particle->colours > 1;
     if (!all_coloured) {
-        ordered_vertex(f, fusion, inputs, sign);
+        ordered_vertex(f, open, inputs, sign);
         return;
     }
     for (int first = 0; first < 2; first++) {
@@ -183,7 +183,7 @@ void bgme_feynman_vertex(bgme_feynman *f, const bgme_fusion *fusion, const bgme_
             (quark_first && spin_of(f, ordered[1]) == BGME_SPINOR))
             continue;
         const size_t before = f->contributions.count;
-        ordered_vertex(f, fusion, ordered, sign);
+        ordered_vertex(f, open, ordered, sign);
         if (f->contributions.count == before) continue;
         bgme_term *term = &f->contributions.items[before].term;
         term->colour_product = term->operand[0] == ordered[0].node ? BGME_JOIN_AB : BGME_JOIN_BA;
@@ -253,20 +253,22 @@ void bgme_feynman_propagator(bgme_feynman *f, bgme_current source)
     }
 }
 
-void bgme_feynman_close(bgme_feynman *f, bgme_current current, bgme_current rest, double sign)
+void bgme_feynman_contract(bgme_feynman *f, bgme_current current, bgme_current amputated,
+                           double sign)
 {
     static const uint8_t kernels[] = {[BGME_SCALAR] = BGME_OP_SCALE_SCALAR,
                                       [BGME_SPINOR] = BGME_OP_PAIR,
                                       [BGME_VECTOR] = BGME_OP_DOT,
                                       [BGME_TENSOR] = BGME_OP_TENSOR_DOT};
-    if (species_of(f, current)->anti != rest.species || current.half != rest.half) return;
+    if (species_of(f, current)->anti != amputated.species || current.half != amputated.half) return;
     if (f->matrix_gluons && species_of(f, current)->particle->colours == 8) sign *= 2;
     /* For fermions, exchanging the two changes the sign of both the pairing and the sorting. */
     sign *= fermi_sign(f, bgme_graph_legs(f->graph, current.node),
-                       bgme_graph_legs(f->graph, rest.node));
+                       bgme_graph_legs(f->graph, amputated.node));
     bgme_feynman_contribute(
         f,
-        (bgme_current){.sector = current.sector | rest.sector,
-                       .qed_order = current.qed_order + rest.qed_order},
-        0, (bgme_term){sign, {current.node, rest.node}, .kernel = kernels[spin_of(f, current)]});
+        (bgme_current){.sector = current.sector | amputated.sector,
+                       .qed_order = current.qed_order + amputated.qed_order},
+        0,
+        (bgme_term){sign, {current.node, amputated.node}, .kernel = kernels[spin_of(f, current)]});
 }

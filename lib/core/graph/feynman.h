@@ -50,13 +50,14 @@ void bgme_feynman_contribute(bgme_feynman *f, bgme_current to, int half, bgme_te
 void bgme_feynman_leg(bgme_feynman *f, int leg);
 
 /* Coloured inputs come in their colour order, unless dressed; `sign` multiplies the result. */
-void bgme_feynman_vertex(bgme_feynman *f, const bgme_fusion *fusion, const bgme_current *inputs,
+void bgme_feynman_vertex(bgme_feynman *f, const bgme_open_vertex *open, const bgme_current *inputs,
                          double sign);
 
 void bgme_feynman_propagator(bgme_feynman *f, bgme_current source);
 
-/* Contracts a current with the unpropagated rest of the diagram, if they fit. The term has them as
- * its operands, in this order. */
-void bgme_feynman_close(bgme_feynman *f, bgme_current current, bgme_current rest, double sign);
+/* Contracts a current with the unpropagated amputated of the diagram, if they fit. The term has
+ * them as its operands, in this order. */
+void bgme_feynman_contract(bgme_feynman *f, bgme_current current, bgme_current amputated,
+                           double sign);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef BGME_GRAPH_GRAPH_H
 #define BGME_GRAPH_GRAPH_H
 
-#include "colour/word.h"
+#include "colour/ordering.h"
 #include "lib/core/format/program.h"
 #include "lib/core/model/particles.h"
 #include "lib/core/support/memo.h"

@@ -1,15 +1,16 @@
 #include "lib/core/graph/legs.h"
 
-void bgme_legs_init(bgme_legs *legs, const bgme_reaction *reaction, const bgme_model *model,
+void bgme_legs_init(bgme_legs *legs, const bgme_subprocess *subprocess, const bgme_model *model,
                     bool one_state)
 {
-    *legs = (bgme_legs){.count = reaction->n_legs,
+    *legs = (bgme_legs){.count = subprocess->n_legs,
                         .one_state = one_state,
-                        .all = (1U << reaction->n_legs) - 1,
-                        .incoming = (1U << reaction->n_incoming) - 1};
+                        .all = (1U << subprocess->n_legs) - 1,
+                        .incoming = (1U << subprocess->n_incoming) - 1};
     for (int leg = 0; leg < legs->count; leg++) {
-        const int physical = bgme_model_species(model, reaction->pdg[leg]);
-        legs->species[leg] = leg < reaction->n_incoming ? model->species[physical].anti : physical;
+        const int physical = bgme_model_species(model, subprocess->pdg[leg]);
+        legs->species[leg] =
+            leg < subprocess->n_incoming ? model->species[physical].anti : physical;
         const bgme_species *species = &model->species[legs->species[leg]];
         const bgme_spin spin = species->particle->spin;
         const bgme_legset bit = 1U << leg;
@@ -26,10 +27,10 @@ void bgme_legs_init(bgme_legs *legs, const bgme_reaction *reaction, const bgme_m
     }
 }
 
-void bgme_legs_mirror(bgme_legs *legs)
+void bgme_legs_use_parity(bgme_legs *legs)
 {
     if (!legs->fermions) return;
     const int leg = bgme_lowest_leg(legs->fermions);
-    legs->mirrored = 1U << leg;
+    legs->halved = 1U << leg;
     legs->n_states[leg] = 1;
 }

@@ -2,8 +2,8 @@
 #ifndef BGME_GRAPH_LEGS_H
 #define BGME_GRAPH_LEGS_H
 
-#include "colour/word.h"
-#include "lib/core/input/reaction.h"
+#include "colour/ordering.h"
+#include "lib/core/input/subprocess.h"
 #include "lib/core/model/model.h"
 
 typedef struct bgme_legs {
@@ -20,16 +20,16 @@ typedef struct bgme_legs {
      * nodes exist at all, and so are part of the nodes' names. */
     bgme_legset chiral;
     /* The leg, if any, that takes only its first spin state and stands for both. */
-    bgme_legset mirrored;
+    bgme_legset halved;
     /* Where the recursion puts the centre of a diagram. No leg may outweigh all the others. */
     uint8_t weight[BGME_MAX_LEGS];
 } bgme_legs;
 
-void bgme_legs_init(bgme_legs *legs, const bgme_reaction *reaction, const bgme_model *model,
+void bgme_legs_init(bgme_legs *legs, const bgme_subprocess *subprocess, const bgme_model *model,
                     bool one_state);
 
 /* With real polarisations, real vector-like couplings and no widths, flipping all fermion spins
  * conjugates an amplitude. One spin state of one fermion then gives half of the sum. */
-void bgme_legs_mirror(bgme_legs *legs);
+void bgme_legs_use_parity(bgme_legs *legs);
 
 #endif

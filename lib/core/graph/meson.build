@@ -1,11 +1,11 @@
 core_sources += files(
-  'census.c',
+  'diagrams.c',
   'externals.c',
   'feynman.c',
-  'fusion.c',
+  'combine.c',
   'graph.c',
   'legs.c',
   'merge.c',
-  'ordering.c',
+  'branches.c',
   'recursion.c',
 )

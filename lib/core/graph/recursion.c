@@ -1,6 +1,6 @@
 #include "lib/core/graph/recursion.h"
 
-#include "lib/core/graph/fusion.h"
+#include "lib/core/graph/combine.h"
 
 #include <stdlib.h>
 
@@ -33,7 +33,7 @@ void bgme_recursion_release(bgme_recursion *recursion)
     free(recursion->currents.items);
     free(recursion->lists.items);
     bgme_memo_release(&recursion->list_by_key);
-    bgme_memo_release(&recursion->fused_vectors);
+    bgme_memo_release(&recursion->combined_vectors);
     free(recursion->branches.items);
     free(recursion->parts.items);
     free(recursion->part_by_legs);
@@ -64,8 +64,8 @@ static bgme_current_list collect(bgme_recursion *r)
 static void fuse(bgme_recursion *r, const bgme_branch *whole, const bgme_current *in, double sign)
 {
     const bgme_model *model = r->feynman.model;
-    for (const bgme_fusion *f = NULL;
-         (f = bgme_model_fusion(model, in[0].species, in[1].species, in[2].species, f));)
+    for (const bgme_open_vertex *f = NULL;
+         (f = bgme_model_open_vertex(model, in[0].species, in[1].species, in[2].species, f));)
         if (r->feynman.dressed ||
             (model->species[f->result].particle->colours > 1) == (whole->arc != 0))
             bgme_feynman_vertex(&r->feynman, f, in, sign);
@@ -122,7 +122,7 @@ static void join_three(bgme_recursion *r, const bgme_branch *whole, double sign,
 /* Every split of `whole` into two or three of the first `n_parts` parts, heaviest part first. */
 static void split(bgme_recursion *r, const bgme_branch *whole, double sign, size_t n_parts)
 {
-    for (size_t i = n_parts; i-- > 0 && 3 * r->parts.items[i].branch.rank > whole->rank;) {
+    for (size_t i = n_parts; i-- > 0 && 3 * r->parts.items[i].branch.weight > whole->weight;) {
         const part *a = &r->parts.items[i];
         if (a->branch.legs & ~whole->legs) continue;
         const bgme_legset others = whole->legs ^ a->branch.legs;
@@ -151,12 +151,12 @@ static void propagate(bgme_recursion *r)
     }
 }
 
-/* The currents of a light branch, or the unpropagated rest of a heavy one. */
-static part build(bgme_recursion *r, const bgme_ordering *ordering, bgme_branch branch,
-                  size_t n_parts, bool light)
+/* The currents of a light branch, or the unpropagated amputated of a heavy one. */
+static part build(bgme_recursion *r, const bgme_cycles *cycles, bgme_branch branch, size_t n_parts,
+                  bool light)
 {
     part result = {.branch = branch};
-    const bgme_key key = bgme_ordering_key(ordering, branch, &result.sign);
+    const bgme_key key = bgme_branch_key(cycles, branch, &result.sign);
     uint32_t known = 0;
     if (bgme_memo_find(&r->list_by_key, key, &known)) {
         result.list = r->lists.items[known];
@@ -167,7 +167,7 @@ static part build(bgme_recursion *r, const bgme_ordering *ordering, bgme_branch 
         bgme_feynman_leg(&r->feynman, bgme_lowest_leg(branch.legs));
     } else {
         split(r, &branch, result.sign, n_parts);
-        bgme_fuse_contributions(&r->feynman, &r->fused_vectors);
+        bgme_combine_vectors(&r->feynman, &r->combined_vectors);
         if (light) propagate(r);
     }
     collect(r);
@@ -179,32 +179,32 @@ static part build(bgme_recursion *r, const bgme_ordering *ordering, bgme_branch 
 }
 
 /* What closes with light part number i, unless it is too heavy to be the centre. */
-static part build_rest(bgme_recursion *r, const bgme_ordering *ordering, size_t i)
+static part build_amputated(bgme_recursion *r, const bgme_cycles *cycles, size_t i)
 {
     const bgme_branch light = r->parts.items[i].branch,
-                      heavy = bgme_ordering_complement(ordering, light);
-    return heavy.rank < 3 * light.rank ? build(r, ordering, heavy, i, false) : (part){0};
+                      heavy = bgme_branch_complement(cycles, light);
+    return heavy.weight < 3 * light.weight ? build(r, cycles, heavy, i, false) : (part){0};
 }
 
-/* The rests hold most of the terms, so one in SAMPLE_STEP is built as soon as it can be. Returns
- * the bytes that those which it stands for will take. */
-static double sample_rest(bgme_recursion *r, const bgme_ordering *ordering)
+/* The amputated currents hold most of the terms, so one in SAMPLE_STEP is built as soon as it can
+ * be. Returns the bytes that those which it stands for will take. */
+static double sample_amputated(bgme_recursion *r, const bgme_cycles *cycles)
 {
     const bgme_graph *graph = r->feynman.graph;
     size_t term = graph->terms.count, bytes = 0;
-    build_rest(r, ordering, r->parts.count - 1);
+    build_amputated(r, cycles, r->parts.count - 1);
     for (; term < graph->terms.count; term++)
         bytes += bgme_graph_term_bytes(graph, &graph->terms.items[term]);
     return (SAMPLE_STEP - 1.0) * (double)bytes;
 }
 
-static void build_light_parts(bgme_recursion *r, const bgme_ordering *ordering)
+static void build_light_parts(bgme_recursion *r, const bgme_cycles *cycles)
 {
-    bgme_ordering_light_branches(ordering, budget_of(r), &r->branches);
+    bgme_light_branches(cycles, budget_of(r), &r->branches);
     r->parts.count = 0;
     double foreseen = 0; /* A plan that would fail the budget much later fails it here. */
     for (size_t i = 0; i < r->branches.count && budget_of(r)->status == BGME_OK; i++) {
-        part p = build(r, ordering, r->branches.items[i], r->parts.count, true);
+        part p = build(r, cycles, r->branches.items[i], r->parts.count, true);
         if (!p.list.count) continue;
         for (uint32_t k = p.list.first; k < p.list.first + p.list.count; k++)
             p.in_four_vertex |=
@@ -212,29 +212,29 @@ static void build_light_parts(bgme_recursion *r, const bgme_ordering *ordering)
         r->part_by_legs[p.branch.legs] = (uint32_t)r->parts.count;
         BGME_PUSH(budget_of(r), r->parts, p);
         if (r->branches.count >= MANY_PARTS && r->parts.count % SAMPLE_STEP == SAMPLE_STEP / 2)
-            bgme_budget_allows(budget_of(r), foreseen += sample_rest(r, ordering));
+            bgme_budget_allows(budget_of(r), foreseen += sample_amputated(r, cycles));
     }
 }
 
-bgme_current_list bgme_recursion_amplitudes(bgme_recursion *recursion,
-                                            const bgme_ordering *ordering)
+bgme_current_list bgme_recursion_amplitudes(bgme_recursion *recursion, const bgme_cycles *cycles)
 {
     bgme_recursion *r = recursion;
-    build_light_parts(r, ordering);
+    build_light_parts(r, cycles);
 
-    /* The rests go behind the light parts, all before the first closing term is made. */
+    /* The amputated currents go behind the light parts, all before the first contraction term is
+     * made. */
     const size_t n_light = r->parts.count;
     for (size_t i = 0; i < n_light && budget_of(r)->status == BGME_OK; i++) {
-        const part rest = build_rest(r, ordering, i);
-        BGME_PUSH(budget_of(r), r->parts, rest);
+        const part amputated = build_amputated(r, cycles, i);
+        BGME_PUSH(budget_of(r), r->parts, amputated);
     }
     for (size_t i = 0; i < n_light && budget_of(r)->status == BGME_OK; i++) {
-        const part *light = &r->parts.items[i], *rest = light + n_light;
+        const part *light = &r->parts.items[i], *amputated = light + n_light;
         for (uint32_t a = 0; a < light->list.count; a++)
-            for (uint32_t b = 0; b < rest->list.count; b++)
-                bgme_feynman_close(&r->feynman, r->currents.items[light->list.first + a],
-                                   r->currents.items[rest->list.first + b],
-                                   light->sign * rest->sign);
+            for (uint32_t b = 0; b < amputated->list.count; b++)
+                bgme_feynman_contract(&r->feynman, r->currents.items[light->list.first + a],
+                                      r->currents.items[amputated->list.first + b],
+                                      light->sign * amputated->sign);
     }
     return collect(r);
 }

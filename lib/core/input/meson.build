@@ -1,5 +1,5 @@
 core_sources += files(
   'card.c',
   'options.c',
-  'reaction.c',
+  'subprocess.c',
 )

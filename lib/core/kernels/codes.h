@@ -32,26 +32,26 @@ BGME_KERNEL int leg_in_code(uint64_t code, int position)
     return (int)(code >> 4 * position & 15);
 }
 
-BGME_KERNEL int helicity_of_state(const bgme_signature *process, int leg, int state)
+BGME_KERNEL int helicity_of_state(const bgme_signature *signature, int leg, int state)
 {
-    if (process->strategy.n_spins[leg] == 1 || state == 2) return 0;
-    return (state == 0) == (leg >= process->n_incoming) ? 1 : -1;
+    if (signature->strategy.n_spins[leg] == 1 || state == 2) return 0;
+    return (state == 0) == (leg >= signature->n_incoming) ? 1 : -1;
 }
 
 /* Returns -1 for a helicity that the leg cannot have. */
-BGME_KERNEL int state_of_helicity(const bgme_signature *process, int leg, int helicity)
+BGME_KERNEL int state_of_helicity(const bgme_signature *signature, int leg, int helicity)
 {
-    for (int state = 0; state < process->strategy.n_spins[leg]; state++)
-        if (helicity_of_state(process, leg, state) == helicity) return state;
+    for (int state = 0; state < signature->strategy.n_spins[leg]; state++)
+        if (helicity_of_state(signature, leg, state) == helicity) return state;
     return -1;
 }
 
 /* The row of the helicity table. */
-BGME_KERNEL size_t helicity_index(const bgme_signature *process, const int8_t *helicities)
+BGME_KERNEL size_t helicity_index(const bgme_signature *signature, const int8_t *helicities)
 {
     size_t index = 0;
-    for (int leg = 0; leg < process->n_legs; leg++) {
-        const int n_spins = process->strategy.n_spins[leg];
+    for (int leg = 0; leg < signature->n_legs; leg++) {
+        const int n_spins = signature->strategy.n_spins[leg];
         index = index * (size_t)n_spins + (size_t)((helicities[leg] + 1) * (n_spins - 1) / 2);
     }
     return index;
@@ -59,17 +59,17 @@ BGME_KERNEL size_t helicity_index(const bgme_signature *process, const int8_t *h
 
 /* Les Houches tags, [leg][colour, anticolour]. Each link of a string gets the next tag from 501.
  * The colour of an outgoing leg is the anticolour of an incoming one. */
-BGME_KERNEL void flow_tags(const bgme_signature *process, uint64_t flow, int32_t *tags)
+BGME_KERNEL void flow_tags(const bgme_signature *signature, uint64_t flow, int32_t *tags)
 {
-    const bgme_strategy *s = &process->strategy;
+    const bgme_strategy *s = &signature->strategy;
     const int length = set_size(s->quarks | s->antiquarks | s->gluons);
     int32_t tag = 501;
-    for (int i = 0; i < 2 * process->n_legs; i++) tags[i] = 0;
+    for (int i = 0; i < 2 * signature->n_legs; i++) tags[i] = 0;
     for (int i = 0; i < length; i++) {
         const int from = leg_in_code(flow, i), to = leg_in_code(flow, (i + 1) % length);
         if (in_set(s->antiquarks, from)) continue;
-        tags[2 * from + (from < process->n_incoming)] = tag;
-        tags[2 * to + (to >= process->n_incoming)] = tag++;
+        tags[2 * from + (from < signature->n_incoming)] = tag;
+        tags[2 * to + (to >= signature->n_incoming)] = tag++;
     }
 }
 

@@ -126,32 +126,32 @@ BGME_KERNEL double flow_factor(const bgme_program *program, const draw *d, uint3
 
 /* The search keeps the set of places that the gluons so far can lead to: bit 3 k + c for colour c
  * on string k. This adds those that come from ending a string and starting the next. */
-BGME_KERNEL uint32_t with_next_strings(const bgme_signature *process, const draw *d,
+BGME_KERNEL uint32_t with_next_strings(const bgme_signature *signature, const draw *d,
                                        uint32_t places)
 {
     uint32_t end_colours = 0;
-    for (int leg = 0; leg < process->n_legs; leg++)
-        if (in_set(process->strategy.antiquarks, leg)) end_colours |= 1U << d->left[leg];
-    for (int leg = 0, k = 0; leg < process->n_legs; leg++) {
-        if (!in_set(process->strategy.quarks, leg)) continue;
+    for (int leg = 0; leg < signature->n_legs; leg++)
+        if (in_set(signature->strategy.antiquarks, leg)) end_colours |= 1U << d->left[leg];
+    for (int leg = 0, k = 0; leg < signature->n_legs; leg++) {
+        if (!in_set(signature->strategy.quarks, leg)) continue;
         if (k > 0 && (places >> 3 * (k - 1) & end_colours)) places |= 1U << (3 * k + d->right[leg]);
         k++;
     }
     return places;
 }
 
-BGME_KERNEL uint32_t after_gluon(const bgme_signature *process, const draw *d, uint32_t places,
+BGME_KERNEL uint32_t after_gluon(const bgme_signature *signature, const draw *d, uint32_t places,
                                  int gluon)
 {
     const uint32_t every_string = 0x9249249;
     uint32_t next = 0;
     for (int from = 0; from < 3; from++) {
         int to = from;
-        if (gluon_entry(&process->strategy, d, gluon, &to) != 0)
+        if (gluon_entry(&signature->strategy, d, gluon, &to) != 0)
             next |= (places >> from & every_string) << to;
     }
-    const uint32_t quarks = process->strategy.quarks;
-    return next && (quarks & (quarks - 1)) ? with_next_strings(process, d, next) : next;
+    const uint32_t quarks = signature->strategy.quarks;
+    return next && (quarks & (quarks - 1)) ? with_next_strings(signature, d, next) : next;
 }
 
 BGME_KERNEL bool any_flow_fits(const bgme_program *program, const draw *d)

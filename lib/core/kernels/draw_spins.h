@@ -9,29 +9,30 @@
 #include "lib/core/kernels/alias.h"
 #include "lib/core/kernels/draw.h"
 
-BGME_KERNEL void set_helicities(const bgme_signature *process, draw *d, uint64_t code)
+BGME_KERNEL void set_helicities(const bgme_signature *signature, draw *d, uint64_t code)
 {
     d->helicities = code;
-    for (int leg = 0; leg < process->n_legs; leg++) {
+    for (int leg = 0; leg < signature->n_legs; leg++) {
         const int state = state_in_code(code, leg);
         double *c = d->spin[leg];
         for (int i = 0; i < 3; i++) c[i] = i == state;
-        if (in_set(process->strategy.fermions, leg) || state == 2) continue;
+        if (in_set(signature->strategy.fermions, leg) || state == 2) continue;
         c[0] = sqrt(0.5);
         c[1] = state ? c[0] : -c[0];
     }
 }
 
-BGME_KERNEL void take_helicities(const bgme_signature *process, const bgme_events *events, draw *d)
+BGME_KERNEL void take_helicities(const bgme_signature *signature, const bgme_events *events,
+                                 draw *d)
 {
     uint64_t code = 0;
-    for (int leg = 0; leg < process->n_legs; leg++) {
+    for (int leg = 0; leg < signature->n_legs; leg++) {
         const int state = state_of_helicity(
-            process, leg, events->helicities[d->event * events->n_legs + (size_t)leg]);
+            signature, leg, events->helicities[d->event * events->n_legs + (size_t)leg]);
         if (state < 0) d->valid = false;
         if (state > 0) code |= (uint64_t)state << 2 * leg;
     }
-    set_helicities(process, d, code);
+    set_helicities(signature, d, code);
 }
 
 BGME_KERNEL void sample_helicities(const bgme_program *program, const bgme_events *events, draw *d)
@@ -50,16 +51,16 @@ BGME_KERNEL void sample_helicities(const bgme_program *program, const bgme_event
 BGME_KERNEL void sample_polarisations(const bgme_program *program, const bgme_events *events,
                                       draw *d)
 {
-    const bgme_signature *process = &program->signature;
-    for (int leg = 0; leg < process->n_legs; leg++) {
+    const bgme_signature *signature = &program->signature;
+    for (int leg = 0; leg < signature->n_legs; leg++) {
         const int index =
-            colour_random(&process->strategy, process->n_legs) + BGME_RANDOMS_PER_SPIN * leg;
+            colour_random(&signature->strategy, signature->n_legs) + BGME_RANDOMS_PER_SPIN * leg;
         const double u = uniform(program, events, d, index);
         double *c = d->spin[leg];
-        if (in_set(process->strategy.fermions, leg)) {
+        if (in_set(signature->strategy.fermions, leg)) {
             c[0] = 1;
             unit_circle(u, &c[1], &c[2]);
-        } else if (process->strategy.n_spins[leg] == 3) {
+        } else if (signature->strategy.n_spins[leg] == 3) {
             isotropic_vector(u, uniform(program, events, d, index + 1), c);
         } else {
             unit_circle(u, &c[0], &c[1]);

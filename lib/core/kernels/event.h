@@ -19,19 +19,21 @@
 #define BGME_REPAIR_TOLERANCE 1e-2
 
 /* A bgme_event_status per lane. Written so that NaN fails every test. */
-BGME_KERNEL lane check_momenta(const bgme_signature *process, const cell *arena, bool before_repair)
+BGME_KERNEL lane check_momenta(const bgme_signature *signature, const cell *arena,
+                               bool before_repair)
 {
     const lane ok = splat(BGME_EVENT_OK), off_shell = splat(BGME_EVENT_OFF_SHELL);
-    const vec4 in = total_momentum(arena, 0, process->n_incoming);
-    const vec4 miss = sub_vec4(total_momentum(arena, process->n_incoming, process->n_legs), in);
+    const vec4 in = total_momentum(arena, 0, signature->n_incoming);
+    const vec4 miss = sub_vec4(total_momentum(arena, signature->n_incoming, signature->n_legs), in);
     const lane limit =
         splat(before_repair ? BGME_REPAIR_TOLERANCE : BGME_MOMENTUM_TOLERANCE) * in.t;
     lane status = choose((magnitude(miss.t) <= limit) & (magnitude(miss.x) <= limit) &
                              (magnitude(miss.y) <= limit) & (magnitude(miss.z) <= limit),
                          ok, splat(BGME_EVENT_NOT_CONSERVED));
-    for (int leg = 0; leg < process->n_legs; leg++) {
+    for (int leg = 0; leg < signature->n_legs; leg++) {
         const vec4 p = load_vec4(arena + BGME_MOMENTUM_CELL(leg));
-        const lane excess = magnitude(dot(p, p) - splat(process->mass[leg] * process->mass[leg]));
+        const lane excess =
+            magnitude(dot(p, p) - splat(signature->mass[leg] * signature->mass[leg]));
         status = choose(p.t >= splat(0), status, off_shell);
         if (!before_repair)
             status =
@@ -44,24 +46,24 @@ BGME_KERNEL lane check_momenta(const bgme_signature *process, const cell *arena,
 
 /* Checks the inputs and turns them into what programs expect: all momenta outgoing, and g_s^2 for
  * alpha_s. Returns a bgme_event_status per lane. */
-BGME_KERNEL lane begin_events(const bgme_signature *process, cell *arena)
+BGME_KERNEL lane begin_events(const bgme_signature *signature, cell *arena)
 {
     lane status = splat(BGME_EVENT_OK);
-    if (process->momenta_policy == BGME_MOMENTA_REPAIR) {
-        status = check_momenta(process, arena, true);
-        repair_momenta(process, arena);
-        const lane_mask repaired = check_momenta(process, arena, false) == splat(BGME_EVENT_OK);
+    if (signature->momenta_policy == BGME_MOMENTA_REPAIR) {
+        status = check_momenta(signature, arena, true);
+        repair_momenta(signature, arena);
+        const lane_mask repaired = check_momenta(signature, arena, false) == splat(BGME_EVENT_OK);
         status = choose(repaired | (status != splat(BGME_EVENT_OK)), status,
                         splat(BGME_EVENT_OFF_SHELL));
-    } else if (process->momenta_policy == BGME_MOMENTA_CHECK) {
-        status = check_momenta(process, arena, false);
+    } else if (signature->momenta_policy == BGME_MOMENTA_CHECK) {
+        status = check_momenta(signature, arena, false);
     }
-    for (int leg = 0; leg < process->n_incoming; leg++) {
+    for (int leg = 0; leg < signature->n_incoming; leg++) {
         cell *at = arena + BGME_MOMENTUM_CELL(leg);
         store_vec4(at, scale(splat(-1), load_vec4(at)));
     }
-    write_units(process, arena);
-    cell *strong = arena + BGME_STRONG_CELL(process->n_legs);
+    write_units(signature, arena);
+    cell *strong = arena + BGME_STRONG_CELL(signature->n_legs);
     const lane alpha_s = load(strong);
     store(strong, splat(4 * 3.14159265358979323846) * alpha_s);
     return choose((alpha_s >= splat(0)) & (alpha_s <= splat(DBL_MAX)), status,
@@ -69,12 +71,12 @@ BGME_KERNEL lane begin_events(const bgme_signature *process, cell *arena)
 }
 
 /* Couplings and normalisation, by which the sum of squares is multiplied. */
-BGME_KERNEL lane event_weight(const bgme_signature *process, const cell *arena)
+BGME_KERNEL lane event_weight(const bgme_signature *signature, const cell *arena)
 {
-    lane weight = splat(process->norm);
-    for (int i = 0; i < process->strong_power; i++)
-        weight = weight * load(arena + BGME_STRONG_CELL(process->n_legs));
-    return without_units(process, arena, weight);
+    lane weight = splat(signature->norm);
+    for (int i = 0; i < signature->strong_power; i++)
+        weight = weight * load(arena + BGME_STRONG_CELL(signature->n_legs));
+    return without_units(signature, arena, weight);
 }
 
 /* Writes one event's results and returns its final status. */

@@ -32,7 +32,7 @@ BGME_KERNEL vec4 boost_to_rest(vec4 p, vec4 q, lane mass)
 
 /* Gives the legs first ... end - 1 their masses and the total `target`: in their own rest frame,
  * all three-momenta shrink or grow by one factor, which keeps their directions. */
-BGME_KERNEL void fit_legs(const bgme_signature *process, cell *arena, int first, int end,
+BGME_KERNEL void fit_legs(const bgme_signature *signature, cell *arena, int first, int end,
                           vec4 target)
 {
     enum { NEWTON_STEPS = 16 };
@@ -48,7 +48,7 @@ BGME_KERNEL void fit_legs(const bgme_signature *process, cell *arena, int first,
         lane excess = -new_mass, slope = splat(0);
         for (int leg = first; leg < end; leg++) {
             const vec4 p = load_vec4(arena + BGME_MOMENTUM_CELL(leg));
-            const lane energy = on_shell(p, factor, process->mass[leg]).t;
+            const lane energy = on_shell(p, factor, signature->mass[leg]).t;
             excess = excess + energy;
             slope = mul_add(factor, space_dot(p, p) / energy, slope);
         }
@@ -57,23 +57,23 @@ BGME_KERNEL void fit_legs(const bgme_signature *process, cell *arena, int first,
     const vec4 reversed = stretch(splat(1), splat(-1), target);
     for (int leg = first; leg < end; leg++) {
         cell *at = arena + BGME_MOMENTUM_CELL(leg);
-        store_vec4(at, boost_to_rest(on_shell(load_vec4(at), factor, process->mass[leg]), reversed,
-                                     new_mass));
+        store_vec4(at, boost_to_rest(on_shell(load_vec4(at), factor, signature->mass[leg]),
+                                     reversed, new_mass));
     }
 }
 
 /* The incoming legs keep their three-momenta and the outgoing ones are fitted to them. A single
  * outgoing leg has no freedom, so then the roles are exchanged. */
-BGME_KERNEL void repair_momenta(const bgme_signature *process, cell *arena)
+BGME_KERNEL void repair_momenta(const bgme_signature *signature, cell *arena)
 {
-    const int n = process->n_legs, split = process->n_incoming;
+    const int n = signature->n_legs, split = signature->n_incoming;
     const bool keep_incoming = n - split > 1;
     const int first_kept = keep_incoming ? 0 : split, end_kept = keep_incoming ? split : n;
     for (int leg = first_kept; leg < end_kept; leg++) {
         cell *at = arena + BGME_MOMENTUM_CELL(leg);
-        store_vec4(at, on_shell(load_vec4(at), splat(1), process->mass[leg]));
+        store_vec4(at, on_shell(load_vec4(at), splat(1), signature->mass[leg]));
     }
-    fit_legs(process, arena, keep_incoming ? split : 0, keep_incoming ? n : split,
+    fit_legs(signature, arena, keep_incoming ? split : 0, keep_incoming ? n : split,
              total_momentum(arena, first_kept, end_kept));
 }
 

@@ -95,7 +95,7 @@ BGME_KERNEL double outcome_part(const bgme_program *program, cell *arena, int i,
 {
     const bgme_strategy *s = &program->signature.strategy;
     cell *at = arena + program->squares + program->maps[s->outcomes.words + 3 * (size_t)outcome];
-    return *lane_in(at, i) + (s->n_planes > 1 ? *lane_in(at + 1, i) : 0);
+    return *lane_in(at, i) + (s->n_complex_parts > 1 ? *lane_in(at + 1, i) : 0);
 }
 
 BGME_KERNEL uint64_t outcome_code(const bgme_program *program, uint32_t outcome)
@@ -124,14 +124,14 @@ BGME_KERNEL bool choose_outcome(const bgme_program *program, cell *arena, int i,
 
 /* A code of the program's legs, as the helicities of the event's. Sampled colours have already put
  * the columns back into the event's order. */
-BGME_KERNEL void helicities_of(const bgme_signature *process, const draw *d, uint64_t code,
+BGME_KERNEL void helicities_of(const bgme_signature *signature, const draw *d, uint64_t code,
                                int8_t *helicities)
 {
-    const bool moved = process->strategy.colour == BGME_COLOUR_LEADING_SAMPLED &&
-                       !has_one_state(&process->strategy);
-    for (int place = 0; place < process->n_legs; place++) {
+    const bool moved = signature->strategy.colour == BGME_COLOUR_LEADING_SAMPLED &&
+                       !has_one_state(&signature->strategy);
+    for (int place = 0; place < signature->n_legs; place++) {
         const int leg = moved ? d->leg_at[place] : place;
-        helicities[leg] = (int8_t)helicity_of_state(process, leg, state_in_code(code, place));
+        helicities[leg] = (int8_t)helicity_of_state(signature, leg, state_in_code(code, place));
     }
 }
 
@@ -153,8 +153,8 @@ BGME_KERNEL void record_helicity_values(const bgme_program *program, const bgme_
 BGME_KERNEL void record_choices(const bgme_program *program, const bgme_events *events, draw *d,
                                 cell *arena, int i, double weight, int status)
 {
-    const bgme_signature *process = &program->signature;
-    const bgme_strategy *s = &process->strategy;
+    const bgme_signature *signature = &program->signature;
+    const bgme_strategy *s = &signature->strategy;
     if (!events->chosen_helicities && !events->helicity_values && !events->colour_tags) return;
     bool good = status == BGME_EVENT_OK && fabs(*lane_in(arena + program->squares, i)) <= DBL_MAX;
     uint64_t code = s->outcomes.count ? 0 : d->helicities;
@@ -167,16 +167,16 @@ BGME_KERNEL void record_choices(const bgme_program *program, const bgme_events *
         record_helicity_values(program, events, d, arena, i, weight * d->weight, good);
     if (events->chosen_helicities) {
         int8_t *helicities = events->chosen_helicities + d->event * events->n_legs;
-        helicities_of(process, d, code, helicities);
-        for (int leg = 0; !good && leg < process->n_legs; leg++) helicities[leg] = 0;
+        helicities_of(signature, d, code, helicities);
+        for (int leg = 0; !good && leg < signature->n_legs; leg++) helicities[leg] = 0;
     }
     if (events->colour_tags) {
         int32_t *tags = events->colour_tags + 2 * d->event * events->n_legs;
         uint64_t flow = 0;
-        for (int place = 0; place < process->n_legs; place++)
+        for (int place = 0; place < signature->n_legs; place++)
             flow |= (uint64_t)d->leg_at[leg_in_code(code, place)] << 4 * place;
-        flow_tags(process, flow, tags);
-        for (int k = 0; !good && k < 2 * process->n_legs; k++) tags[k] = 0;
+        flow_tags(signature, flow, tags);
+        for (int k = 0; !good && k < 2 * signature->n_legs; k++) tags[k] = 0;
     }
 }
 

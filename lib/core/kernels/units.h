@@ -11,10 +11,10 @@
 #include <float.h>
 #include <math.h>
 
-BGME_KERNEL void write_units(const bgme_signature *process, cell *arena)
+BGME_KERNEL void write_units(const bgme_signature *signature, cell *arena)
 {
-    if (!process->unit_cells) return;
-    for (int leg = BGME_FIRST_LEG_WITH_UNIT; leg < process->n_legs; leg++) {
+    if (!signature->unit_cells) return;
+    for (int leg = BGME_FIRST_LEG_WITH_UNIT; leg < signature->n_legs; leg++) {
         const vec4 p = load_vec4(arena + BGME_MOMENTUM_CELL(leg));
         const int others[] = {0, 1, leg - 1};
         lane least = splat(DBL_MAX);
@@ -24,16 +24,16 @@ BGME_KERNEL void write_units(const bgme_signature *process, cell *arena)
             const lane invariant = mul_add(splat(1e-6), magnitude(p.t * q.t), magnitude(dot(p, q)));
             least = choose(invariant < least, invariant, least);
         }
-        store(arena + process->unit_cells + (leg - BGME_FIRST_LEG_WITH_UNIT), square_root(least));
+        store(arena + signature->unit_cells + (leg - BGME_FIRST_LEG_WITH_UNIT), square_root(least));
     }
 }
 
-BGME_KERNEL lane without_units(const bgme_signature *process, const cell *arena, lane weight)
+BGME_KERNEL lane without_units(const bgme_signature *signature, const cell *arena, lane weight)
 {
-    if (!process->unit_cells) return weight;
+    if (!signature->unit_cells) return weight;
     lane product = splat(1);
-    for (int i = 0; i < process->n_legs - BGME_FIRST_LEG_WITH_UNIT; i++)
-        product = product * load(arena + process->unit_cells + i);
+    for (int i = 0; i < signature->n_legs - BGME_FIRST_LEG_WITH_UNIT; i++)
+        product = product * load(arena + signature->unit_cells + i);
     return weight / (product * product);
 }
 

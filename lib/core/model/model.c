@@ -51,16 +51,16 @@ static void sort_three(int *a, int *b, int *c)
     order_pair(a, b);
 }
 
-const bgme_fusion *bgme_model_fusion(const bgme_model *model, int a, int b, int c,
-                                     const bgme_fusion *previous)
+const bgme_open_vertex *bgme_model_open_vertex(const bgme_model *model, int a, int b, int c,
+                                               const bgme_open_vertex *previous)
 {
     sort_three(&a, &b, &c);
-    const bgme_fusion *fusion = previous ? previous->next : model->first_fusion[a][b];
-    while (fusion && fusion->third != c) fusion = fusion->next;
-    return fusion;
+    const bgme_open_vertex *open = previous ? previous->next : model->first_open_vertex[a][b];
+    while (open && open->third != c) open = open->next;
+    return open;
 }
 
-static void add_fusion(bgme_model *model, const bgme_vertex *vertex, int open_leg)
+static void add_open_vertex(bgme_model *model, const bgme_vertex *vertex, int open_leg)
 {
     int in[3] = {0, 0, BGME_NO_SPECIES};
     for (int leg = 0, n = 0; leg < vertex->n_legs; leg++) {
@@ -68,10 +68,11 @@ static void add_fusion(bgme_model *model, const bgme_vertex *vertex, int open_le
         if (leg != open_leg) in[n++] = vertex->species[leg];
     }
     sort_three(&in[0], &in[1], &in[2]);
-    bgme_fusion *fusion = &model->fusions[model->n_fusions++];
-    *fusion = (bgme_fusion){vertex, open_leg, in[2], model->species[vertex->species[open_leg]].anti,
-                            model->first_fusion[in[0]][in[1]]};
-    model->first_fusion[in[0]][in[1]] = fusion;
+    bgme_open_vertex *open = &model->open_vertices[model->n_open_vertices++];
+    *open =
+        (bgme_open_vertex){vertex, open_leg, in[2], model->species[vertex->species[open_leg]].anti,
+                           model->first_open_vertex[in[0]][in[1]]};
+    model->first_open_vertex[in[0]][in[1]] = open;
 }
 
 void bgme_model_add_vertex(bgme_model *model, bgme_lorentz lorentz, const int pdg[4],
@@ -88,5 +89,5 @@ void bgme_model_add_vertex(bgme_model *model, bgme_lorentz lorentz, const int pd
         if (pdg[leg] == BGME_PDG_GLUON || pdg[leg] == BGME_PDG_SINGLET) vertex->qed_order = 0;
         if (vertex->n_legs == 4) model->in_four_vertex |= 1U << vertex->species[leg];
     }
-    for (int leg = 0; leg < vertex->n_legs; leg++) add_fusion(model, vertex, leg);
+    for (int leg = 0; leg < vertex->n_legs; leg++) add_open_vertex(model, vertex, leg);
 }

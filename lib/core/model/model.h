@@ -10,7 +10,7 @@
 #include <complex.h>
 
 enum { BGME_MAX_SPECIES = 32, BGME_NO_SPECIES = BGME_MAX_SPECIES };
-enum { BGME_MAX_VERTICES = 96, BGME_MAX_FUSIONS = 3 * BGME_MAX_VERTICES };
+enum { BGME_MAX_VERTICES = 96, BGME_MAX_OPEN_VERTICES = 3 * BGME_MAX_VERTICES };
 
 /* A particle or an antiparticle. */
 typedef struct bgme_species {
@@ -41,13 +41,13 @@ typedef struct bgme_vertex {
 
 /* A vertex, read as two or three currents that join to one. A current has the species of the
  * single outgoing particle that could stand in for all its legs. */
-typedef struct bgme_fusion {
+typedef struct bgme_open_vertex {
     const bgme_vertex *vertex;
     int open_leg; /* The leg of the vertex that the inputs leave free. */
     int third;    /* The highest input species, or BGME_NO_SPECIES if there are only two. */
     int result;
-    const struct bgme_fusion *next; /* With the same two lowest inputs. */
-} bgme_fusion;
+    const struct bgme_open_vertex *next; /* With the same two lowest inputs. */
+} bgme_open_vertex;
 
 typedef struct bgme_model_variant {
     bool complex_masses;
@@ -58,11 +58,11 @@ typedef struct bgme_model_variant {
 typedef struct bgme_model {
     bgme_model_variant variant;
     uint32_t in_four_vertex; /* One bit for each species. */
-    int n_species, n_vertices, n_fusions;
+    int n_species, n_vertices, n_open_vertices;
     bgme_species species[BGME_MAX_SPECIES];
     bgme_vertex vertices[BGME_MAX_VERTICES];
-    bgme_fusion fusions[BGME_MAX_FUSIONS];
-    const bgme_fusion *first_fusion[BGME_MAX_SPECIES][BGME_MAX_SPECIES];
+    bgme_open_vertex open_vertices[BGME_MAX_OPEN_VERTICES];
+    const bgme_open_vertex *first_open_vertex[BGME_MAX_SPECIES][BGME_MAX_SPECIES];
 } bgme_model;
 
 void bgme_model_init(bgme_model *model, const bgme_parameters *parameters,
@@ -71,10 +71,10 @@ void bgme_model_init(bgme_model *model, const bgme_parameters *parameters,
 /* The species of a PDG code that the model has. */
 int bgme_model_species(const bgme_model *model, int pdg);
 
-/* Walks the fusions of two or three species, given in any order: pass NULL for the first and the
- * previous one for the next. With two, `c` is BGME_NO_SPECIES. */
-const bgme_fusion *bgme_model_fusion(const bgme_model *model, int a, int b, int c,
-                                     const bgme_fusion *previous);
+/* Walks the open_vertices of two or three species, given in any order: pass NULL for the first and
+ * the previous one for the next. With two, `c` is BGME_NO_SPECIES. */
+const bgme_open_vertex *bgme_model_open_vertex(const bgme_model *model, int a, int b, int c,
+                                               const bgme_open_vertex *previous);
 
 /* For the tables of vertices. A fourth code of 0 means three legs; zero couplings are left out. */
 void bgme_model_add_vertex(bgme_model *model, bgme_lorentz lorentz, const int pdg[4],

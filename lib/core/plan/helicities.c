@@ -16,7 +16,7 @@ uint32_t bgme_sector_code(uint32_t sector)
  * 81). With more lines, chirality already sees to that. */
 static bool vanishes(const bgme_plan *plan, uint32_t code)
 {
-    const bgme_legs *legs = &plan->problem->legs;
+    const bgme_legs *legs = &plan->request->legs;
     for (int leg = 0; leg < legs->count; leg++)
         if (plan->signature.mass[leg] > 0 || legs->n_spins[leg] != 2) return false;
     const int negative = __builtin_popcount(code);
@@ -33,22 +33,22 @@ static void list_states(bgme_plan *plan, bgme_helicity_table *table, uint32_t co
         return;
     }
     const int leg = plan->axes[axis];
-    for (int state = 0; state < plan->problem->legs.n_states[leg]; state++)
+    for (int state = 0; state < plan->request->legs.n_states[leg]; state++)
         list_states(plan, table, code | (uint32_t)state << 2 * leg, axis + 1);
 }
 
 /* What chirality allows does not depend on the order of the gluons, so one ordering shows it. */
-bgme_status bgme_helicity_table_init(bgme_helicity_table *table, const bgme_reaction *reaction,
+bgme_status bgme_helicity_table_init(bgme_helicity_table *table, const bgme_subprocess *subprocess,
                                      const bgme_options *options)
 {
     bgme_options one_ordering = *options;
     one_ordering.colour = BGME_COLOUR_LEADING_SAMPLED;
     one_ordering.helicity = BGME_HELICITY_RESOLVED;
-    bgme_problem *problem = NULL;
+    bgme_request *request = NULL;
     bgme_plan *plan = NULL;
     *table = (bgme_helicity_table){0};
-    bgme_status status = bgme_problem_create(reaction, &one_ordering, &problem);
-    if (status == BGME_OK) status = bgme_plan_create(problem, &plan);
+    bgme_status status = bgme_request_create(subprocess, &one_ordering, &request);
+    if (status == BGME_OK) status = bgme_plan_create(request, &plan);
     for (size_t i = 0; status == BGME_OK && i < plan->sectors.count; i++) {
         list_states(
             plan, table,
@@ -57,6 +57,6 @@ bgme_status bgme_helicity_table_init(bgme_helicity_table *table, const bgme_reac
         status = plan->budget.status;
     }
     bgme_plan_destroy(plan);
-    free(problem);
+    free(request);
     return status;
 }

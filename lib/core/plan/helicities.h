@@ -2,7 +2,7 @@
 #ifndef BGME_PLAN_HELICITIES_H
 #define BGME_PLAN_HELICITIES_H
 
-#include "lib/core/plan/problem.h"
+#include "lib/core/plan/request.h"
 #include "lib/core/support/budget.h"
 
 typedef struct bgme_helicity_row {
@@ -19,7 +19,7 @@ uint32_t bgme_sector_code(uint32_t sector);
 
 /* Lists the configurations that do not vanish by structure, all equally important. Free the rows
  * whatever the status. */
-bgme_status bgme_helicity_table_init(bgme_helicity_table *table, const bgme_reaction *reaction,
+bgme_status bgme_helicity_table_init(bgme_helicity_table *table, const bgme_subprocess *subprocess,
                                      const bgme_options *options);
 
 #endif

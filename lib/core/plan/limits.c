@@ -18,44 +18,45 @@ static double dressed_bytes(const bgme_legs *legs, int helicity)
     return splits * 24 * (real ? 1 : 4) * (legs->one_state ? 1 : 5) * sizeof(bgme_op);
 }
 
-static double ordered_bytes(const bgme_plan *plan, size_t n_skeletons)
+static double ordered_bytes(const bgme_plan *plan, size_t n_topologies)
 {
-    const bgme_legs *legs = &plan->problem->legs;
-    const double words = (double)n_skeletons * (double)bgme_plan_permutations(plan);
+    const bgme_legs *legs = &plan->request->legs;
+    const double orderings = (double)n_topologies * (double)bgme_plan_permutations(plan);
     double columns = legs->fermions ? 2 : 1;
     for (int leg = 0; leg < legs->count; leg++) columns *= legs->n_states[leg];
-    /* A word has about n^2 / 3 terms of its own, each kept in the graph and in a program. */
+    /* A ordering has about n^2 / 3 terms of its own, each kept in the graph and in a program. */
     const double terms =
-        words * legs->count * legs->count / 3 * (sizeof(bgme_term) + sizeof(bgme_op));
-    const double amplitudes = words * fmin(columns, 64) * sizeof(double);
+        orderings * legs->count * legs->count / 3 * (sizeof(bgme_term) + sizeof(bgme_op));
+    const double amplitudes = orderings * fmin(columns, 64) * sizeof(double);
     if (!bgme_plan_is_minimal(plan)) return terms + amplitudes;
-    const double overlaps = words * (double)n_skeletons * sizeof(double);
-    const double blocks = words * words / bgme_symmetry_order(&plan->basis) * sizeof(double);
-    /* Each commutator doubles the flows that a word is expanded into. */
-    const double flows =
-        ldexp(words, plan->basis.partons.quarks ? 0 : plan->basis.n_free) * sizeof(bgme_flow_term);
-    return terms + amplitudes + overlaps + blocks + flows;
+    const double entries = orderings * (double)n_topologies * sizeof(double);
+    const double blocks =
+        orderings * orderings / bgme_symmetry_order(&plan->basis) * sizeof(double);
+    /* Each commutator doubles the flows that an ordering is expanded into. */
+    const double flows = ldexp(orderings, plan->basis.partons.quarks ? 0 : plan->basis.n_free) *
+                         sizeof(bgme_flow_term);
+    return terms + amplitudes + entries + blocks + flows;
 }
 
-bool bgme_plan_may_fit(bgme_plan *plan, size_t n_skeletons)
+bool bgme_plan_may_fit(bgme_plan *plan, size_t n_topologies)
 {
-    const bgme_problem *problem = plan->problem;
-    const int colour = problem->options->colour;
+    const bgme_request *request = plan->request;
+    const int colour = request->options->colour;
     if (plan->budget.status == BGME_OK && colour == BGME_COLOUR_SAMPLED &&
         plan->basis.n_free > BGME_MAX_SAMPLED_GLUONS)
         plan->budget.status = BGME_FAIL(
             BGME_ERR_LIMIT, "colour=co-sampled orders at most %d gluons", BGME_MAX_SAMPLED_GLUONS);
     return bgme_budget_allows(&plan->budget,
                               colour == BGME_COLOUR_DRESSED
-                                  ? dressed_bytes(&problem->legs, problem->options->helicity)
-                                  : ordered_bytes(plan, n_skeletons));
+                                  ? dressed_bytes(&request->legs, request->options->helicity)
+                                  : ordered_bytes(plan, n_topologies));
 }
 
 /* What the nodes so far take, by their legs. */
 static double *bytes_by_legs(bgme_plan *plan)
 {
     const bgme_graph *graph = &plan->graph;
-    double *bytes = calloc((size_t)plan->problem->legs.all + 1, sizeof *bytes);
+    double *bytes = calloc((size_t)plan->request->legs.all + 1, sizeof *bytes);
     if (!bytes) bgme_budget_out_of_memory(&plan->budget);
     for (size_t id = 0; bytes && id < graph->nodes.count; id++) {
         const bgme_node *node = &graph->nodes.items[id];
@@ -79,7 +80,7 @@ bool bgme_plan_permutations_may_fit(bgme_plan *plan)
     double *bytes = bytes_by_legs(plan), total = 0;
     bgme_legset free_gluons = 0;
     for (int i = 0; i < plan->basis.n_free; i++) free_gluons |= 1U << plan->basis.free_gluon[i];
-    for (bgme_legset others = 1; bytes && others <= plan->problem->legs.all; others++) {
+    for (bgme_legset others = 1; bytes && others <= plan->request->legs.all; others++) {
         if (others & free_gluons) continue;
         double runs[BGME_MAX_LEGS + 1] = {0}, rest[BGME_MAX_LEGS + 1] = {0}, images = 1;
         for (bgme_legset set = free_gluons; set; set = (set - 1) & free_gluons) {
@@ -99,10 +100,10 @@ bool bgme_plan_permutations_may_fit(bgme_plan *plan)
     return bgme_budget_allows(&plan->budget, 2 * total);
 }
 
-void bgme_suggest_strategy(const bgme_problem *problem)
+void bgme_suggest_strategy(const bgme_request *request)
 {
-    const bgme_options *options = problem->options;
-    bgme_legs legs = problem->legs;
+    const bgme_options *options = request->options;
+    bgme_legs legs = request->legs;
     legs.one_state = true;
     if (bgme_count_legs(bgme_coloured_legs(legs.partons)) < 6) {
         if (options->helicity == BGME_HELICITY_SUMMED)

@@ -6,19 +6,19 @@
 
 enum {
     /* More orderings than this, before their gluons are permuted, take a second just to try. */
-    BGME_MAX_SKELETONS = 20000,
+    BGME_MAX_TOPOLOGIES = 20000,
     /* With sampled colours, all orderings fit a rare event, and this keeps that to seconds. */
     BGME_MAX_SAMPLED_GLUONS = 9
 };
 
-/* Estimates from below what the plan takes with this many skeletons, and fails its budget if that
+/* Estimates from below what the plan takes with this many topologies, and fails its budget if that
  * is too much. */
-bool bgme_plan_may_fit(bgme_plan *plan, size_t n_skeletons);
+bool bgme_plan_may_fit(bgme_plan *plan, size_t n_topologies);
 
-/* A closer estimate, once the graph has the first permutation of each skeleton. */
+/* A closer estimate, once the graph has the first permutation of each topology. */
 bool bgme_plan_permutations_may_fit(bgme_plan *plan);
 
-/* Adds to the error message the options with which the problem would fit, if any are known to. */
-void bgme_suggest_strategy(const bgme_problem *problem);
+/* Adds to the error message the options with which the request would fit, if any are known to. */
+void bgme_suggest_strategy(const bgme_request *request);
 
 #endif

@@ -3,7 +3,7 @@ core_sources += files(
   'helicities.c',
   'limits.c',
   'plan.c',
-  'problem.c',
+  'request.c',
   'sectors.c',
   'tables.c',
 )

@@ -8,18 +8,19 @@
 
 bool bgme_plan_is_minimal(const bgme_plan *plan)
 {
-    const bgme_options *options = plan->problem->options;
-    const bgme_partons partons = plan->problem->legs.partons;
-    /* Gluons alone have n - 1 times as many flows as words, so their leading sum uses the words. */
+    const bgme_options *options = plan->request->options;
+    const bgme_partons partons = plan->request->legs.partons;
+    /* Gluons alone have n - 1 times as many flows as orderings, so their leading sum uses the
+     * orderings. */
     return options->colour == BGME_COLOUR_SUMMED ||
            (options->colour == BGME_COLOUR_LEADING && partons.gluons && !partons.quarks &&
             !options->choose_flow);
 }
 
-static bgme_strategy strategy_of(const bgme_problem *problem)
+static bgme_strategy strategy_of(const bgme_request *request)
 {
-    const bgme_options *options = problem->options;
-    const bgme_legs *legs = &problem->legs;
+    const bgme_options *options = request->options;
+    const bgme_legs *legs = &request->legs;
     bgme_strategy s = {.colour = options->colour,
                        .helicity = options->helicity,
                        .choose_flow = options->choose_flow,
@@ -35,8 +36,8 @@ static bgme_strategy strategy_of(const bgme_problem *problem)
 /* The colour factor that all flows or dressed amplitudes have in common. */
 static double common_colour_factor(const bgme_plan *plan)
 {
-    const bgme_partons partons = plan->problem->legs.partons;
-    const int colour = plan->problem->options->colour;
+    const bgme_partons partons = plan->request->legs.partons;
+    const int colour = plan->request->options->colour;
     if (bgme_plan_is_minimal(plan)) return 1;
     const double generators = ldexp(1, -bgme_count_legs(partons.gluons));
     if (colour == BGME_COLOUR_SAMPLED || colour == BGME_COLOUR_DRESSED) return generators;
@@ -45,19 +46,19 @@ static double common_colour_factor(const bgme_plan *plan)
     return generators * ring * pow(BGME_COLOURS, bgme_count_legs(partons.quarks | partons.gluons));
 }
 
-static bgme_signature signature_of(const bgme_problem *problem)
+static bgme_signature signature_of(const bgme_request *request)
 {
-    const bgme_legs *legs = &problem->legs;
-    const bgme_options *options = problem->options;
+    const bgme_legs *legs = &request->legs;
+    const bgme_options *options = request->options;
     bgme_signature s = {.n_legs = legs->count,
-                        .n_incoming = problem->reaction->n_incoming,
+                        .n_incoming = request->subprocess->n_incoming,
                         .momenta_policy = options->momenta,
-                        .strong_power = legs->count - 2 - bgme_problem_highest_order(problem),
-                        .strategy = strategy_of(problem),
-                        .norm = legs->mirrored ? 2 : 1};
+                        .strong_power = legs->count - 2 - bgme_request_highest_order(request),
+                        .strategy = strategy_of(request),
+                        .norm = legs->halved ? 2 : 1};
     double divisor = 1;
     for (int leg = 0; leg < legs->count; leg++) {
-        const bgme_species *species = &problem->model.species[legs->species[leg]];
+        const bgme_species *species = &request->model.species[legs->species[leg]];
         s.mass[leg] = species->mass;
         if (leg < s.n_incoming && options->average == BGME_ON)
             divisor *= legs->n_spins[leg] * species->particle->colours;
@@ -74,7 +75,7 @@ static bgme_signature signature_of(const bgme_problem *problem)
  * work are spread first. */
 static void choose_axes(bgme_plan *plan)
 {
-    const bgme_legs *legs = &plan->problem->legs;
+    const bgme_legs *legs = &plan->request->legs;
     double work[BGME_MAX_LEGS] = {0};
     for (size_t i = 0; i < plan->graph.nodes.count; i++) {
         const bgme_node *node = &plan->graph.nodes.items[i];
@@ -83,13 +84,13 @@ static void choose_axes(bgme_plan *plan)
                 (double)node->n_terms * (1 << bgme_count_legs(node->legs));
     }
     /* Sampled colours move the gluons' axes about, which needs them last and all in one lane. */
-    const bool moves_gluons = plan->problem->options->colour == BGME_COLOUR_SAMPLED;
+    const bool moves_gluons = plan->request->options->colour == BGME_COLOUR_SAMPLED;
     for (int leg = 0; leg < legs->count; leg++) {
         if (legs->n_states[leg] == 1) continue;
         if (moves_gluons)
             work[leg] = bgme_has_leg(plan->signature.strategy.free_gluons, leg);
         else if (legs->n_states[leg] == 2 && plan->max_spread < BGME_MAX_SPREAD &&
-                 !bgme_plan_keeps_parts(plan))
+                 !bgme_plan_keeps_squares(plan))
             plan->max_spread++;
         else
             work[leg] = -1;
@@ -100,14 +101,14 @@ static void choose_axes(bgme_plan *plan)
     }
 }
 
-bgme_status bgme_plan_create(const bgme_problem *problem, bgme_plan **out)
+bgme_status bgme_plan_create(const bgme_request *request, bgme_plan **out)
 {
     *out = NULL;
     bgme_plan *plan = calloc(1, sizeof *plan);
     if (!plan) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory while planning");
-    plan->problem = problem;
-    plan->budget.limit = problem->options->max_memory;
-    plan->signature = signature_of(problem);
+    plan->request = request;
+    plan->budget.limit = request->options->max_memory;
+    plan->signature = signature_of(request);
     plan->signature.norm *= common_colour_factor(plan);
     bgme_plan_amplitudes(plan);
     if (plan->budget.status == BGME_OK) bgme_merge_multiples(&plan->graph);
@@ -145,8 +146,8 @@ double bgme_plan_amplitude_cells(const bgme_plan *plan, int spread)
     for (size_t i = 0; i < plan->sectors.count; i++)
         cells = fmax(cells, (double)bgme_plan_rows(plan, &plan->sectors.items[i]));
     for (int axis = 0; axis < plan->n_axes - spread; axis++)
-        cells *= plan->problem->legs.n_states[plan->axes[axis]];
-    return cells * plan->n_planes;
+        cells *= plan->request->legs.n_states[plan->axes[axis]];
+    return cells * plan->n_complex_parts;
 }
 
 void bgme_plan_describe(const bgme_plan *plan, bgme_facts *facts)
@@ -156,9 +157,9 @@ void bgme_plan_describe(const bgme_plan *plan, bgme_facts *facts)
          sum < plan->colour_sums.items + plan->colour_sums.count; sum++)
         for (int b = 0; b < sum->n_blocks; b++)
             side = sum->blocks[b].side > side ? sum->blocks[b].side : side;
-    bgme_facts_add_count(facts, "diagrams", plan->problem->diagrams);
+    bgme_facts_add_count(facts, "diagrams", plan->request->diagrams);
     bgme_facts_add_count(facts, "colour_orderings",
-                         (double)(plan->basis.n_skeletons * bgme_plan_permutations(plan)));
+                         (double)(plan->basis.n_topologies * bgme_plan_permutations(plan)));
     bgme_facts_add_word(facts, "colour_transform",
                         plan->symmetry.fourier.order > 1 ? "fourier"
                         : plan->symmetry.n_signs > 1     ? "walsh-hadamard"

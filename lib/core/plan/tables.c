@@ -16,7 +16,7 @@ static void add_code(bgme_plan *plan, uint64_t code)
 
 static void add_outcome(bgme_plan *plan, size_t square, uint64_t code)
 {
-    BGME_PUSH(&plan->budget, plan->words, (uint32_t)(square * (size_t)plan->n_planes));
+    BGME_PUSH(&plan->budget, plan->words, (uint32_t)(square * (size_t)plan->n_complex_parts));
     add_code(plan, code);
     plan->signature.strategy.outcomes.count++;
 }
@@ -49,18 +49,20 @@ static void add_flow_outcomes(bgme_plan *plan)
     for (size_t i = 0, group = 0; i < plan->amplitudes.count; i++) {
         const bgme_amplitude *a = &plan->amplitudes.items[i];
         if (a->row / n_orders != group) continue;
-        const bgme_word word = bgme_basis_word(&plan->basis, a->skeleton, a->permutation);
-        bgme_word reverse = word;
-        for (int k = 1; k < word.length; k++) reverse.leg[k] = word.leg[word.length - k];
-        add_outcome(plan, group, bgme_word_code(&word));
-        if (with_reverse) add_outcome(plan, group, bgme_word_code(&reverse));
+        const bgme_ordering ordering =
+            bgme_basis_ordering(&plan->basis, a->topology, a->permutation);
+        bgme_ordering reverse = ordering;
+        for (int k = 1; k < ordering.length; k++)
+            reverse.leg[k] = ordering.leg[ordering.length - k];
+        add_outcome(plan, group, bgme_ordering_code(&ordering));
+        if (with_reverse) add_outcome(plan, group, bgme_ordering_code(&reverse));
         group++;
     }
 }
 
 static void add_helicity_outcomes(bgme_plan *plan)
 {
-    const bgme_legs *legs = &plan->problem->legs;
+    const bgme_legs *legs = &plan->request->legs;
     size_t n_columns = 1;
     for (int axis = 0; axis < plan->n_axes; axis++)
         n_columns *= (size_t)legs->n_states[plan->axes[axis]];
@@ -80,13 +82,13 @@ void bgme_plan_tables(bgme_plan *plan)
 {
     bgme_strategy *strategy = &plan->signature.strategy;
     if (strategy->helicity == BGME_HELICITY_SAMPLED)
-        add_helicities(plan, plan->problem->helicities);
+        add_helicities(plan, plan->request->helicities);
     strategy->flows = begin_table(plan);
     if (strategy->colour == BGME_COLOUR_SAMPLED)
-        for (; strategy->flows.count < plan->basis.n_skeletons; strategy->flows.count++)
-            add_code(plan, bgme_word_code(&plan->basis.skeletons[strategy->flows.count]));
+        for (; strategy->flows.count < plan->basis.n_topologies; strategy->flows.count++)
+            add_code(plan, bgme_ordering_code(&plan->basis.topologies[strategy->flows.count]));
     strategy->outcomes = begin_table(plan);
-    strategy->n_planes = (uint32_t)plan->n_planes;
+    strategy->n_complex_parts = (uint32_t)plan->n_complex_parts;
     if (strategy->choose_flow) add_flow_outcomes(plan);
     if (strategy->helicity == BGME_HELICITY_RESOLVED) add_helicity_outcomes(plan);
 }

@@ -35,7 +35,7 @@ static uint32_t count_states(const bgme_lowering *l, bgme_legset legs)
 {
     uint32_t count = 1;
     for (legs &= l->axis_legs; legs; legs &= legs - 1)
-        count *= (uint32_t)l->plan->problem->legs.n_states[bgme_lowest_leg(legs)];
+        count *= (uint32_t)l->plan->request->legs.n_states[bgme_lowest_leg(legs)];
     return count;
 }
 
@@ -52,7 +52,7 @@ bgme_place bgme_lowering_place(const bgme_lowering *lowering, bgme_node_id node)
 static uint32_t step_of(bgme_place place, int index)
 {
     const int faster = index == BGME_RIGHT_INDEX ? 0 : place.indices & ~index;
-    return (uint32_t)(place.n_planes * place.n_components * bgme_colour_states(faster));
+    return (uint32_t)(place.n_complex_parts * place.n_components * bgme_colour_states(faster));
 }
 
 uint32_t bgme_lowering_cells(const bgme_lowering *lowering, bgme_place place)
@@ -96,23 +96,23 @@ static void extend_map(bgme_lowering *l, size_t first, int n_values, uint32_t st
         l->maps.items[l->maps.count++] = l->maps.items[first + i] + step;
 }
 
-/* The offsets in `target` of the states of some of its legs, colour indices and planes. */
+/* The offsets in `target` of the states of some of its legs, colour indices and parts. */
 static uint32_t map_into(bgme_lowering *l, bgme_place target, bgme_legset legs, int indices,
-                         bool with_planes)
+                         bool with_parts)
 {
     bgme_plan *plan = l->plan;
     uint32_t step = step_of(target, 0), first = 0;
     const bgme_key key = {
         {legs & l->axis_legs, target.legs & l->axis_legs,
-         step << 5 | (uint32_t)(target.indices << 3 | indices << 1 | with_planes)}};
+         step << 5 | (uint32_t)(target.indices << 3 | indices << 1 | with_parts)}};
     if (bgme_memo_find(&l->map_by_shape, key, &first)) return first;
     first = (uint32_t)l->maps.count;
     BGME_PUSH(&plan->budget, l->maps, 0);
-    if (with_planes) extend_map(l, first, 2, (uint32_t)target.n_components);
+    if (with_parts) extend_map(l, first, 2, (uint32_t)target.n_components);
     for (int index = BGME_RIGHT_INDEX; index >= BGME_LEFT_INDEX; index--)
         if (indices & index) extend_map(l, first, BGME_COLOURS, step_of(target, index));
     for (int axis = 0; axis < plan->n_axes - l->spread; axis++) {
-        const int leg = plan->axes[axis], n_states = plan->problem->legs.n_states[leg];
+        const int leg = plan->axes[axis], n_states = plan->request->legs.n_states[leg];
         if (bgme_has_leg(legs, leg)) extend_map(l, first, n_states, step);
         if (bgme_has_leg(target.legs, leg)) step *= (uint32_t)n_states;
     }
@@ -120,18 +120,18 @@ static uint32_t map_into(bgme_lowering *l, bgme_place target, bgme_legset legs, 
     return first;
 }
 
-enum { BOTH_PLANES = 2 };
+enum { BOTH_PARTS = 2 };
 
 /* The part of a node that one operation reads. The indices that are not free are fixed by `at`. */
 typedef struct source {
     bgme_place place;
     int free_indices;
-    int plane;
+    int part;
 } source;
 
 static bgme_operand operand_in(bgme_lowering *l, bgme_place target, source s)
 {
-    const bool both = s.plane == BOTH_PLANES;
+    const bool both = s.part == BOTH_PARTS;
     const uint32_t count =
         count_states(l, s.place.legs) * (uint32_t)bgme_colour_states(s.free_indices) << both;
     if (count > UINT16_MAX && l->plan->budget.status == BGME_OK)
@@ -139,7 +139,7 @@ static bgme_operand operand_in(bgme_lowering *l, bgme_place target, source s)
             BGME_FAIL(BGME_ERR_LIMIT, "too many polarisations; use fewer massive vector bosons");
     const int fastest = s.free_indices & BGME_RIGHT_INDEX ? BGME_RIGHT_INDEX : s.free_indices;
     return (bgme_operand){
-        .at = s.place.at + (both ? 0 : (uint32_t)(s.plane * s.place.n_components)),
+        .at = s.place.at + (both ? 0 : (uint32_t)(s.part * s.place.n_components)),
         .map = map_into(l, target, s.place.legs, s.free_indices, both),
         .count = (uint16_t)count,
         .stride = (uint16_t)(both ? (uint32_t)s.place.n_components : step_of(s.place, fastest))};
@@ -177,13 +177,13 @@ static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
     }
 
     bgme_operand *operands[] = {&op.product.a, &op.product.b, &op.product.c};
-    bool all_planes = p->spinor_first || p->target.n_planes == 1;
+    bool all_parts = p->spinor_first || p->target.n_complex_parts == 1;
 
     for (int i = 0; i < p->n_sources; i++) {
         *operands[i] = operand_in(l, p->target, p->sources[i]);
-        all_planes |= p->sources[i].plane == BOTH_PLANES;
+        all_parts |= p->sources[i].part == BOTH_PARTS;
     }
-    op.product.fresh = p->unwritten && all_planes && p->all_colours;
+    op.product.fresh = p->unwritten && all_parts && p->all_colours;
     if (p->unwritten && !op.product.fresh) {
         bgme_lower_zero(l, p->target.at, bgme_lowering_cells(l, p->target));
         if (p->others.twin)
@@ -194,11 +194,11 @@ static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
     bgme_lower_op(l, op);
 }
 
-/* Multiplies out the planes of the sources from `next` on. While the phase so far is real, the
- * planes of the last complex source are those of the result, and just make one more axis. */
-static void emit_planes(bgme_lowering *l, product *p, double factor, int turns, int next)
+/* Multiplies out the parts of the sources from `next` on. While the phase so far is real, the
+ * parts of the last complex source are those of the result, and just make one more axis. */
+static void emit_parts(bgme_lowering *l, product *p, double factor, int turns, int next)
 {
-    while (next < p->n_sources && p->sources[next].place.n_planes == 1) next++;
+    while (next < p->n_sources && p->sources[next].place.n_complex_parts == 1) next++;
     if (next == p->n_sources) {
         emit_product(l, p, factor, turns);
         return;
@@ -210,10 +210,10 @@ static void emit_planes(bgme_lowering *l, product *p, double factor, int turns, 
         !p->spinor_first && turns % 2 == 0 &&
         (!fixed || (s->free_indices != BGME_LEFT_INDEX && count_states(l, s->place.legs) == 1));
     for (int later = next + 1; later < p->n_sources; later++)
-        as_axis &= p->sources[later].place.n_planes == 1;
+        as_axis &= p->sources[later].place.n_complex_parts == 1;
     for (int part = 0; part < (as_axis ? 1 : 2); part++) {
-        s->plane = as_axis ? BOTH_PLANES : part;
-        emit_planes(l, p, factor, turns + part, next + 1);
+        s->part = as_axis ? BOTH_PARTS : part;
+        emit_parts(l, p, factor, turns + part, next + 1);
     }
 }
 
@@ -235,8 +235,8 @@ static void emit_colours(bgme_lowering *l, product *p, int summed)
             row = s;
     if (!summed && !row) {
         const double complex factor = p->term->factor;
-        if (creal(factor) != 0) emit_planes(l, p, creal(factor), 0, 0);
-        if (cimag(factor) != 0) emit_planes(l, p, cimag(factor), 1, 0);
+        if (creal(factor) != 0) emit_parts(l, p, creal(factor), 0, 0);
+        if (cimag(factor) != 0) emit_parts(l, p, cimag(factor), 1, 0);
         return;
     }
     const int index = summed & -summed;
@@ -279,14 +279,14 @@ void bgme_lower_product(bgme_lowering *lowering, const bgme_term *term, bgme_pla
 static bgme_leg_op leg_op(const bgme_lowering *l, const bgme_term *term)
 {
     const bgme_plan *plan = l->plan;
-    const bgme_legs *legs = &plan->problem->legs;
+    const bgme_legs *legs = &plan->request->legs;
     const int leg = term->leg;
     bgme_leg_op op = {.mass = plan->signature.mass[leg],
                       .at = l->at[term->operand[0]],
                       .first_state = term->first_state,
                       .n_states = (uint8_t)count_states(l, 1U << leg),
                       .circular = term->circular,
-                      .antiparticle = plan->problem->reaction->pdg[leg] < 0,
+                      .antiparticle = plan->request->subprocess->pdg[leg] < 0,
                       .half = term->half};
     for (int bit = 0; bit < l->spread; bit++)
         if (plan->axes[plan->n_axes - l->spread + bit] == leg)
@@ -300,7 +300,7 @@ static void set_kinematics(const bgme_lowering *l, const bgme_term *term, bgme_k
     op->mass_width = -cimag(term->factor);
     op->momentum = l->at[term->operand[0]];
     op->other_momentum = l->at[term->operand[1]];
-    op->timelike_width_only = l->plan->problem->options->spacelike_widths == BGME_OFF;
+    op->timelike_width_only = l->plan->request->options->spacelike_widths == BGME_OFF;
     op->of_two_legs = term->kernel == BGME_OP_DENOMINATOR && term->operand[1];
     for (int i = 0; op->of_two_legs && i < 2; i++) /* Node 1 is the momentum of leg 0. */
         op->leg_mass[i] = l->plan->signature.mass[term->operand[i] - 1];

@@ -1,14 +1,14 @@
-/* Turns the graph's terms into operations on real planes of cells. */
+/* Turns the graph's terms into operations on real parts of cells. */
 #ifndef BGME_PROGRAM_LOWER_H
 #define BGME_PROGRAM_LOWER_H
 
 #include "lib/core/plan/plan.h"
 
-/* Where a node is stored: [state of its legs][left colour][right colour][plane][component]. */
+/* Where a node is stored: [state of its legs][left colour][right colour][part][component]. */
 typedef struct bgme_place {
     uint32_t at;
     bgme_legset legs;
-    int n_planes, n_components, indices;
+    int n_complex_parts, n_components, indices;
 } bgme_place;
 
 typedef struct bgme_lowering {

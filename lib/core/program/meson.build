@@ -1,5 +1,5 @@
 core_sources += files(
-  'closings.c',
+  'contractions.c',
   'cost.c',
   'lower.c',
   'lower_sum.c',

@@ -2,7 +2,7 @@
  *
  * A node is computed when it is first needed, and its cells are reused after its last use. */
 #include "lib/core/program/schedule.h"
-#include "lib/core/program/closings.h"
+#include "lib/core/program/contractions.h"
 #include "lib/core/program/cost.h"
 #include "lib/core/program/lower_sum.h"
 #include "lib/core/support/error.h"
@@ -124,7 +124,7 @@ static void schedule_early(scheduler *s, uint32_t kernels)
 
 static bool is_mixed(const scheduler *s)
 {
-    return s->plan->problem->options->precision == BGME_PRECISION_MIXED;
+    return s->plan->request->options->precision == BGME_PRECISION_MIXED;
 }
 
 /* Sectors take turns in the same rows, unless all change precision together. */
@@ -138,7 +138,8 @@ static int32_t cells_between(const scheduler *s, uint32_t from_row, uint32_t to_
     return (int32_t)((to_row - from_row) * s->row_stride);
 }
 
-static void add_closing(scheduler *s, const bgme_closing *c, uint32_t first_row, bool *written)
+static void add_contraction(scheduler *s, const bgme_contraction *c, uint32_t first_row,
+                            bool *written)
 {
     bgme_term term = s->plan->graph.terms.items[c->term];
     const bgme_other_rows others = {cells_between(s, c->row, c->twin_row),
@@ -166,17 +167,17 @@ static void schedule_amplitudes(scheduler *s, size_t index)
     const uint32_t n_rows = (uint32_t)bgme_plan_rows(s->plan, sector),
                    first_row = rows_of(s, index);
     size_t count = 0;
-    bgme_closing *closings = bgme_closings_create(s->plan, sector, &count);
+    bgme_contraction *contractions = bgme_contractions_create(s->plan, sector, &count);
     bool *written = calloc(n_rows, sizeof *written);
     if (!written) bgme_budget_out_of_memory(s->budget);
-    if (!written || !closings) goto done;
+    if (!written || !contractions) goto done;
 
-    for (size_t i = 0; i < count; i++) add_closing(s, &closings[i], first_row, written);
+    for (size_t i = 0; i < count; i++) add_contraction(s, &contractions[i], first_row, written);
     for (uint32_t row = 0; row < n_rows; row++)
         if (!written[row]) bgme_lower_zero(&s->lowering, first_row + row * s->row_stride, s->width);
 done:
     free(written);
-    free(closings);
+    free(contractions);
 }
 
 /* With sampled colours, what is squared is the sum of the orderings so far. */
@@ -202,15 +203,15 @@ static void schedule_colour_sum(scheduler *s, size_t index)
     const uint32_t n_rows = (uint32_t)bgme_plan_rows(plan, sector);
 
     const bgme_stored_sum *sum = &s->sums[sector->colour_sum];
-    const double words = (double)sector->n_amplitudes;
-    bgme_cost_add(&s->unmerged_cost, (bgme_cost){bgme_plan_is_minimal(plan) ? words : 1, 1},
-                  words * s->width);
+    const double orderings = (double)sector->n_amplitudes;
+    bgme_cost_add(&s->unmerged_cost, (bgme_cost){bgme_plan_is_minimal(plan) ? orderings : 1, 1},
+                  orderings * s->width);
     bgme_lower_transform(&s->lowering, sum, rows_of(s, index));
     const uint32_t rows =
         s->accumulators ? schedule_accumulation(s, index, n_rows) : rows_of(s, index);
     for (size_t group = 0; group < sector->n_groups; group++) {
         const size_t part = plan->signature.strategy.choose_flow ? group
-                            : bgme_plan_keeps_parts(plan)        ? index
+                            : bgme_plan_keeps_squares(plan)      ? index
                                                                  : 0;
         bgme_lower_squares(&s->lowering, sum,
                            rows + (uint32_t)(group * n_rows / sector->n_groups) * s->row_stride,
@@ -221,12 +222,12 @@ static void schedule_colour_sum(scheduler *s, size_t index)
 static void size_rows(scheduler *s)
 {
     const bgme_plan *plan = s->plan;
-    s->row = (bgme_place){0, plan->problem->legs.all, plan->n_planes, 1, 0};
+    s->row = (bgme_place){0, plan->request->legs.all, plan->n_complex_parts, 1, 0};
     s->width = bgme_lowering_cells(&s->lowering, s->row);
     /* Rows a power of two apart would all fall into the same few sets of the cache. */
     s->row_stride = s->width + (s->width % 8 == 0);
     s->n_squares = s->width;
-    if (bgme_plan_keeps_parts(plan))
+    if (bgme_plan_keeps_squares(plan))
         s->n_squares *=
             (uint32_t)(plan->signature.strategy.choose_flow ? plan->sectors.items[0].n_groups
                                                             : plan->sectors.count);
@@ -273,7 +274,7 @@ static size_t schedule_sectors(scheduler *s)
 static void schedule(scheduler *s)
 {
     const bgme_plan *plan = s->plan;
-    const int precision = plan->problem->options->precision;
+    const int precision = plan->request->options->precision;
     size_rows(s);
     count_uses(s);
     for (size_t i = 0; i < plan->colour_sums.count; i++)

@@ -24,13 +24,13 @@ typedef struct trial {
     double *members, *values, *squared_shares;
 } trial;
 
-static uint32_t sorted_code(const bgme_reaction *reaction, uint32_t code)
+static uint32_t sorted_code(const bgme_subprocess *subprocess, uint32_t code)
 {
-    for (int i = reaction->n_incoming; i < reaction->n_legs; i++)
-        for (int j = i + 1; j < reaction->n_legs; j++) {
+    for (int i = subprocess->n_incoming; i < subprocess->n_legs; i++)
+        for (int j = i + 1; j < subprocess->n_legs; j++) {
             const uint32_t low = (uint32_t)state_in_code(code, i),
                            high = (uint32_t)state_in_code(code, j);
-            if (reaction->pdg[i] == reaction->pdg[j] && low > high)
+            if (subprocess->pdg[i] == subprocess->pdg[j] && low > high)
                 code ^= (low ^ high) << 2 * i | (low ^ high) << 2 * j;
         }
     return code;
@@ -38,15 +38,15 @@ static uint32_t sorted_code(const bgme_reaction *reaction, uint32_t code)
 
 static uint32_t class_of(trial *t, uint32_t code)
 {
-    const bgme_signature *process = &t->plan->signature;
-    const bgme_key key = {{sorted_code(t->plan->problem->reaction, code)}};
+    const bgme_signature *signature = &t->plan->signature;
+    const bgme_key key = {{sorted_code(t->plan->request->subprocess, code)}};
     uint32_t class = 0;
     if (bgme_memo_find(&t->class_by_code, key, &class)) return class;
     class = (uint32_t)t->n_classes++;
     bgme_memo_add(&t->class_by_code, &t->plan->budget, key, class);
-    for (int leg = 0; leg < process->n_legs; leg++)
-        t->helicities[(size_t) class * process->n_legs + leg] =
-            (int8_t)helicity_of_state(process, leg, state_in_code(code, leg));
+    for (int leg = 0; leg < signature->n_legs; leg++)
+        t->helicities[(size_t) class * signature->n_legs + leg] =
+            (int8_t)helicity_of_state(signature, leg, state_in_code(code, leg));
     return class;
 }
 
@@ -54,12 +54,12 @@ static uint32_t class_of(trial *t, uint32_t code)
  */
 static void make_event(const bgme_plan *plan, uint64_t id, double (*p)[4])
 {
-    const bgme_signature *process = &plan->signature;
-    const int n = process->n_legs, n_in = process->n_incoming;
+    const bgme_signature *signature = &plan->signature;
+    const int n = signature->n_legs, n_in = signature->n_incoming;
     double masses = 0, energy = 0, sum[4] = {0};
     for (int leg = 0; leg < n; leg++) {
         const philox_block random = philox(0, id, BGME_STREAM_MATRIX_ELEMENT, (uint32_t)leg);
-        masses += process->mass[leg];
+        masses += signature->mass[leg];
         for (int i = 1; i < 4 && leg >= n_in; i++) sum[i] += p[leg][i] = random.word[i] * 0x1p-32;
     }
     for (int leg = n_in; leg < n; leg++) {
@@ -69,8 +69,8 @@ static void make_event(const bgme_plan *plan, uint64_t id, double (*p)[4])
                 ? 1
                 : sqrt(p[leg][1] * p[leg][1] + p[leg][2] * p[leg][2] + p[leg][3] * p[leg][3]);
     }
-    const bool collider = plan->problem->options->model == BGME_MODEL_SM || masses == 0;
-    const double total = n_in == 1 ? process->mass[0] : fmax(2 * masses, collider ? 500 : 0);
+    const bool collider = plan->request->options->model == BGME_MODEL_SM || masses == 0;
+    const double total = n_in == 1 ? signature->mass[0] : fmax(2 * masses, collider ? 500 : 0);
     for (int i = 4 * n_in; i < 4 * n; i++) p[i / 4][i % 4] *= total / energy;
     for (int leg = 0; leg < n_in; leg++) {
         p[leg][0] = total / n_in;
@@ -130,7 +130,7 @@ static bgme_status run_trial(trial *t, bgme_helicity_table *table)
     return status;
 }
 
-bgme_status bgme_calibrate_helicities(bgme_helicity_table *table, const bgme_reaction *reaction,
+bgme_status bgme_calibrate_helicities(bgme_helicity_table *table, const bgme_subprocess *subprocess,
                                       const bgme_options *options)
 {
     /* The cheapest strategy, in a way that gives every back end the same table. */
@@ -141,13 +141,13 @@ bgme_status bgme_calibrate_helicities(bgme_helicity_table *table, const bgme_rea
     cheap.isa = BGME_ISA_BASELINE;
     cheap.precision = BGME_PRECISION_DOUBLE;
     cheap.compile = BGME_COMPILE_OFF;
-    bgme_problem *problem = NULL;
+    bgme_request *request = NULL;
     trial t = {0};
-    bgme_status status = bgme_problem_create(reaction, &cheap, &problem);
-    if (status == BGME_OK) status = bgme_plan_create(problem, &t.plan);
+    bgme_status status = bgme_request_create(subprocess, &cheap, &request);
+    if (status == BGME_OK) status = bgme_plan_create(request, &t.plan);
     if (status == BGME_OK) {
         const size_t most = table->rows.count;
-        t.helicities = bgme_budget_calloc(&t.plan->budget, most, (size_t)reaction->n_legs);
+        t.helicities = bgme_budget_calloc(&t.plan->budget, most, (size_t)subprocess->n_legs);
         t.members = bgme_budget_calloc(&t.plan->budget, 3 * most, sizeof(double));
         status = t.plan->budget.status;
         if (t.helicities && t.members) {
@@ -160,6 +160,6 @@ bgme_status bgme_calibrate_helicities(bgme_helicity_table *table, const bgme_rea
     free(t.members);
     bgme_memo_release(&t.class_by_code);
     bgme_plan_destroy(t.plan);
-    free(problem);
+    free(request);
     return status;
 }

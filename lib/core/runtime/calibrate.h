@@ -6,7 +6,7 @@
 
 /* Sets the rows' importance. It depends on the process and its parameters alone, and is never zero,
  * so a poor estimate costs variance but brings no bias. */
-bgme_status bgme_calibrate_helicities(bgme_helicity_table *table, const bgme_reaction *reaction,
+bgme_status bgme_calibrate_helicities(bgme_helicity_table *table, const bgme_subprocess *subprocess,
                                       const bgme_options *options);
 
 #endif

@@ -10,7 +10,7 @@ static void describe(const bgme_plan *plan, const bgme_engine *engine,
                      bgme_description *description)
 {
     description->signature = plan->signature;
-    bgme_problem_alpha_s_powers(plan->problem, &description->lowest_alpha_s_power,
+    bgme_request_alpha_s_powers(plan->request, &description->lowest_alpha_s_power,
                                 &description->highest_alpha_s_power);
     description->facts.count = 0;
     bgme_plan_describe(plan, &description->facts);
@@ -18,28 +18,28 @@ static void describe(const bgme_plan *plan, const bgme_engine *engine,
 }
 
 /* `description` may be NULL, and is left alone on failure. */
-static bgme_status create_engine(const bgme_reaction *reaction, const bgme_options *options,
+static bgme_status create_engine(const bgme_subprocess *subprocess, const bgme_options *options,
                                  bgme_engine **out, bgme_description *description)
 {
-    bgme_problem *problem = NULL;
+    bgme_request *request = NULL;
     bgme_plan *plan = NULL;
     bgme_helicity_table helicities = {0};
-    bgme_status status = bgme_problem_create(reaction, options, &problem);
+    bgme_status status = bgme_request_create(subprocess, options, &request);
     if (status == BGME_OK && options->helicity == BGME_HELICITY_SAMPLED) {
-        problem->helicities = &helicities;
-        status = bgme_helicity_table_init(&helicities, reaction, options);
-        if (status == BGME_OK) status = bgme_calibrate_helicities(&helicities, reaction, options);
+        request->helicities = &helicities;
+        status = bgme_helicity_table_init(&helicities, subprocess, options);
+        if (status == BGME_OK) status = bgme_calibrate_helicities(&helicities, subprocess, options);
     }
-    if (status == BGME_OK) status = bgme_plan_create(problem, &plan);
+    if (status == BGME_OK) status = bgme_plan_create(request, &plan);
     if (status == BGME_OK) status = bgme_engine_create(plan, out);
     if (status == BGME_OK && description) describe(plan, *out, description);
     if (status == BGME_ERR_LIMIT) {
-        bgme_error_prepend("%s: ", reaction->name);
-        if (description) bgme_suggest_strategy(problem);
+        bgme_error_prepend("%s: ", subprocess->name);
+        if (description) bgme_suggest_strategy(request);
     }
     bgme_plan_destroy(plan);
     free(helicities.rows.items);
-    free(problem);
+    free(request);
     return status;
 }
 
@@ -55,7 +55,7 @@ bgme_status bgme_process_replan(bgme_process *process, const bgme_options *optio
 {
     bgme_engine *engine = NULL;
     const bgme_status status =
-        create_engine(&process->reaction, options, &engine, &process->description);
+        create_engine(&process->subprocess, options, &engine, &process->description);
     if (status != BGME_OK) return status;
     bgme_process_release_engines(process);
     process->engines[BGME_FOR_VALUES] = engine;
@@ -87,7 +87,7 @@ bgme_status bgme_process_engine(const bgme_process *process, bgme_purpose purpos
     if ((*out = *slot)) return BGME_OK;
     const bgme_options options = options_for(process, purpose);
     bgme_engine *mine = NULL;
-    const bgme_status status = create_engine(&process->reaction, &options, &mine, NULL);
+    const bgme_status status = create_engine(&process->subprocess, &options, &mine, NULL);
     if (status == BGME_ERR_LIMIT)
         bgme_error_append(
             purpose == BGME_FOR_ALL_HELICITIES

@@ -4,7 +4,7 @@
 
 #include "backends/backend.h"
 #include "lib/core/input/options.h"
-#include "lib/core/input/reaction.h"
+#include "lib/core/input/subprocess.h"
 
 #include <stdatomic.h>
 
@@ -25,7 +25,7 @@ typedef struct bgme_description {
 } bgme_description;
 
 struct bgme_process {
-    bgme_reaction reaction;
+    bgme_subprocess subprocess;
     bgme_options options;
     bgme_description description;
     /* These are all that evaluating changes. */

@@ -17,7 +17,7 @@ bgme_beams bgme_beams_of(const bgme_generator *g)
     const bgme_integrand *f = &g->integrand;
     const double half = f->space.sqrt_s / 2;
     if (f->pdf) return (bgme_beams){{PROTON, PROTON}, bgme_pdf_id(f->pdf), {half, half}};
-    const bgme_outline *o = f->space.outlines;
+    const bgme_externals *o = f->space.externals;
     const double shift = (square(o->mass[0]) - square(o->mass[1])) / (4 * half);
     return (bgme_beams){{o->pdg[0], o->pdg[1]}, 0, {half + shift, half - shift}};
 }
@@ -39,7 +39,7 @@ static bool inherit_colours(const bgme_event *event, uint32_t legs, bgme_line *l
     return true;
 }
 
-static bool find_resonance(bgme_event *event, const bgme_node *node, bgme_line *line)
+static bool find_resonance(bgme_event *event, const bgme_splitting *node, bgme_line *line)
 {
     *line = (bgme_line){.status = RESONANCE, .spin = NO_SPIN};
     add_up(event->momenta, node->legs, line->p);
@@ -63,7 +63,7 @@ static bgme_line line_of_leg(const bgme_generator *g, const bgme_event *event, i
                        .status = leg < 2 ? INCOMING : OUTGOING,
                        .colours = {event->colour_tags[leg][0], event->colour_tags[leg][1]},
                        .p = {p[0], p[1], p[2], p[3]},
-                       .mass = sub->outline.mass[leg],
+                       .mass = sub->externals.mass[leg],
                        .spin = event->helicities[leg]};
 }
 

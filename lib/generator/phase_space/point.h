@@ -7,29 +7,31 @@
 #include "lib/generator/phase_space/rambo.h"
 #include "lib/generator/phase_space/recursive.h"
 
-BGME_KERNEL void draw_flat(dice *d, const bgme_space *space, const bgme_outline *outline, tree *t)
+BGME_KERNEL void draw_flat(random_stream *d, const bgme_space *space,
+                           const bgme_externals *externals, tree *t)
 {
     const int n = space->n_legs - 2;
     if (!space->hadronic) {
-        rambo(d, n, space->sqrt_s, outline->mass + 2, t->p + 2);
+        rambo(d, n, space->sqrt_s, externals->mass + 2, t->p + 2);
         return;
     }
-    const double least = fmax(outline->threshold, 1e-6 * space->sqrt_s);
+    const double least = fmax(externals->threshold, 1e-6 * space->sqrt_s);
     const double mass = roll_logarithmic(d, BGME_DIM_RAMBO_MASS, least, space->sqrt_s);
     d->weight *= mass / M_PI; /* ds / (2 pi) */
     double frame[4] = {0};
     set_longitudinal(frame, mass, draw_system_rapidity(d, space, mass));
-    rambo(d, n, mass, outline->mass + 2, t->p + 2);
+    rambo(d, n, mass, externals->mass + 2, t->p + 2);
     for (int leg = 2; leg < space->n_legs; leg++) boost_from(frame, mass, t->p[leg]);
 }
 
 /* False if a parton would need more momentum than its hadron has. */
-BGME_KERNEL bool set_incoming(const bgme_space *space, const bgme_outline *outline, double (*p)[4])
+BGME_KERNEL bool set_incoming(const bgme_space *space, const bgme_externals *externals,
+                              double (*p)[4])
 {
     if (!space->hadronic) {
-        const double pz = decay_momentum(space->sqrt_s, outline->mass[0], outline->mass[1]);
-        set_momentum(p[0], sqrt(square(outline->mass[0]) + pz * pz), 0, 0, pz);
-        set_momentum(p[1], sqrt(square(outline->mass[1]) + pz * pz), 0, 0, -pz);
+        const double pz = decay_momentum(space->sqrt_s, externals->mass[0], externals->mass[1]);
+        set_momentum(p[0], sqrt(square(externals->mass[0]) + pz * pz), 0, 0, pz);
+        set_momentum(p[1], sqrt(square(externals->mass[1]) + pz * pz), 0, 0, -pz);
         return true;
     }
     double total[4];
@@ -46,7 +48,7 @@ BGME_KERNEL double affinity(const bgme_channel *channel, int n_legs, double (*p)
     const double electroweak_scale2 = 1e4;
     double product = 1;
     for (int index = n_legs; index < channel->n_nodes; index++) {
-        const bgme_node *node = &channel->nodes[index];
+        const bgme_splitting *node = &channel->nodes[index];
         if (node->pt_scale > 0) continue;
         double sum[4];
         add_up(p, node->legs, sum);
@@ -72,11 +74,11 @@ BGME_KERNEL double share_of(const bgme_space *space, const bgme_channel *channel
 
 BGME_KERNEL void draw_point(const bgme_space *space, const bgme_points *points, size_t i)
 {
-    dice d = dice_for(space->seed, points->first_id + i);
-    points->channel[i] =
-        (int32_t)alias_draw((uint32_t)space->n_channels, space->threshold, space->alias, roll(&d));
+    random_stream d = stream_for(space->seed, points->first_id + i);
+    points->channel[i] = (int32_t)alias_draw((uint32_t)space->n_channels, space->threshold,
+                                             space->alias, uniform(&d));
     const bgme_channel *channel = &space->channels[points->channel[i]];
-    const bgme_outline *outline = &space->outlines[channel->subprocess];
+    const bgme_externals *externals = &space->externals[channel->subprocess];
     d.edges = space->edges + channel->first_dim * (BGME_GRID_BINS + 1);
     d.bins = points->bins + i * space->max_dims;
     for (int dim = 0; dim < space->max_dims; dim++) d.bins[dim] = BGME_UNUSED_BIN;
@@ -85,9 +87,9 @@ BGME_KERNEL void draw_point(const bgme_space *space, const bgme_points *points, 
     tree t;
     t.channel = channel;
     t.n_legs = space->n_legs;
-    if (space->rambo) draw_flat(&d, space, outline, &t);
+    if (space->rambo) draw_flat(&d, space, externals, &t);
     const bool passes = (space->rambo || draw_recursively(&d, space, &t)) &&
-                        set_incoming(space, outline, t.p) && passes_cuts(space, outline, t.p);
+                        set_incoming(space, externals, t.p) && passes_cuts(space, externals, t.p);
     points->weight[i] = passes ? d.weight * share_of(space, channel, t.p) : 0;
     for (int k = 0; passes && k < 4 * space->n_legs; k++)
         points->momenta[i * 4 * space->n_legs + k] = t.p[k / 4][k % 4];

@@ -2,15 +2,15 @@
 #ifndef BGME_GENERATOR_RAMBO_H
 #define BGME_GENERATOR_RAMBO_H
 
-#include "lib/generator/phase_space/dice.h"
 #include "lib/generator/phase_space/momentum.h"
+#include "lib/generator/phase_space/stream.h"
 
 /* Draws isotropic momenta freely, then boosts them to their rest frame and scales them. */
-BGME_KERNEL void rambo_massless(dice *d, int n, double sqrt_s, double (*p)[4])
+BGME_KERNEL void rambo_massless(random_stream *d, int n, double sqrt_s, double (*p)[4])
 {
     for (int i = 0; i < n; i++) {
-        const double cosine = 2 * roll(d) - 1, phi = 2 * M_PI * roll(d), first = roll(d);
-        const double energy = -log(first * roll(d)), pt = energy * sqrt(1 - cosine * cosine);
+        const double cosine = 2 * uniform(d) - 1, phi = 2 * M_PI * uniform(d), first = uniform(d);
+        const double energy = -log(first * uniform(d)), pt = energy * sqrt(1 - cosine * cosine);
         set_momentum(p[i], energy, pt * cos(phi), pt * sin(phi), energy * cosine);
     }
     double total[4];
@@ -46,7 +46,7 @@ BGME_KERNEL double rambo_shrinkage(int n, double sqrt_s, const double *masses, d
     return factor;
 }
 
-BGME_KERNEL void rambo(dice *d, int n, double sqrt_s, const double *masses, double (*p)[4])
+BGME_KERNEL void rambo(random_stream *d, int n, double sqrt_s, const double *masses, double (*p)[4])
 {
     rambo_massless(d, n, sqrt_s, p);
     const double factor = rambo_shrinkage(n, sqrt_s, masses, p);

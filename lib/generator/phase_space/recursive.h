@@ -12,15 +12,15 @@ BGME_KERNEL int jet_dim(const tree *t, int jet, int role)
 }
 
 /* With hadrons, the integrals over x1 and x2 leave 2 pi dy / s for the system's rapidity. */
-BGME_KERNEL double draw_system_rapidity(dice *d, const bgme_space *space, double mass)
+BGME_KERNEL double draw_system_rapidity(random_stream *d, const bgme_space *space, double mass)
 {
     d->weight *= 2 * M_PI / square(space->sqrt_s);
     return roll_within(d, BGME_DIM_RAPIDITY, log(space->sqrt_s / mass));
 }
 
 /* From the mean of two densities: flat, and 1 / (dR^2 + dr_min^2) around any of the emitters. */
-BGME_KERNEL direction draw_direction(dice *d, const bgme_space *space, const tree *t, int jet,
-                                     double pt, const direction *emitters)
+BGME_KERNEL direction draw_direction(random_stream *d, const bgme_space *space, const tree *t,
+                                     int jet, double pt, const direction *emitters)
 {
     const double reach2 = 4, core2 = square(space->cuts.dr_min[BGME_PARTON]);
     const int n_emitters = core2 > 0 ? jet : 0;
@@ -31,15 +31,16 @@ BGME_KERNEL direction draw_direction(dice *d, const bgme_space *space, const tre
 
     direction to;
     if (choice < n_emitters) {
-        const double x = roll_adapted(d, jet_dim(t, jet, BGME_DIM_DR));
+        const double x = uniform_adapted(d, jet_dim(t, jet, BGME_DIM_DR));
         const double dr = sqrt(core2 * (exp(range * x) - 1));
-        const double angle = 2 * M_PI * roll_adapted(d, jet_dim(t, jet, BGME_DIM_DR_ANGLE));
+        const double angle = 2 * M_PI * uniform_adapted(d, jet_dim(t, jet, BGME_DIM_DR_ANGLE));
         to.eta = emitters[choice].eta + dr * cos(angle) * copysign(1.0, emitters[choice].eta);
         to.phi = emitters[choice].phi + dr * sin(angle);
     } else {
-        to.eta = y_max * (2 * roll_adapted(d, jet_dim(t, jet, BGME_DIM_Y)) - 1);
-        to.phi = jet ? emitters[0].phi + 2 * M_PI * roll_adapted(d, jet_dim(t, jet, BGME_DIM_PHI))
-                     : 2 * M_PI * roll(d);
+        to.eta = y_max * (2 * uniform_adapted(d, jet_dim(t, jet, BGME_DIM_Y)) - 1);
+        to.phi =
+            jet ? emitters[0].phi + 2 * M_PI * uniform_adapted(d, jet_dim(t, jet, BGME_DIM_PHI))
+                : 2 * M_PI * uniform(d);
     }
 
     double density = 1 / (4 * M_PI * y_max);
@@ -67,7 +68,7 @@ BGME_KERNEL bool recoil(const bgme_space *space, tree *t, const double *emitted,
 
 /* The system's jets are emitters too. Their directions are provisional, but a jet that is emitted
  * along one of them leaves it as it was. */
-BGME_KERNEL bool add_jets(dice *d, const bgme_space *space, tree *t, const double *pt)
+BGME_KERNEL bool add_jets(random_stream *d, const bgme_space *space, tree *t, const double *pt)
 {
     const bgme_channel *c = t->channel;
     const double rapidity = space->hadronic ? draw_system_rapidity(d, space, t->mass[c->root]) : 0;
@@ -89,7 +90,7 @@ BGME_KERNEL bool add_jets(dice *d, const bgme_space *space, tree *t, const doubl
 
 /* The jets were made in one order of pT, so deal them out to their legs at random. The system's
  * two jets come in either order already. */
-BGME_KERNEL void shuffle_jets(dice *d, tree *t)
+BGME_KERNEL void shuffle_jets(random_stream *d, tree *t)
 {
     const bgme_channel *c = t->channel;
     for (int jet = c->n_system_jets == 2 ? 2 : 1; jet < c->n_jets; jet++) {
@@ -105,7 +106,7 @@ BGME_KERNEL void shuffle_jets(dice *d, tree *t)
 }
 
 /* Leaves the outgoing momenta in the tree. False if the point lies outside phase space. */
-BGME_KERNEL bool draw_recursively(dice *d, const bgme_space *space, tree *t)
+BGME_KERNEL bool draw_recursively(random_stream *d, const bgme_space *space, tree *t)
 {
     const bgme_channel *c = t->channel;
     /* d^3p / ((2 pi)^3 2 E) = pT dpT dy dphi / (16 pi^3) */

@@ -34,14 +34,14 @@ typedef struct bgme_pole {
 } bgme_pole;
 
 /* A leg, or a set of outgoing legs that splits in two. */
-typedef struct bgme_node {
+typedef struct bgme_splitting {
     uint32_t legs;
     int child[2];
     int n_poles;
     bgme_pole poles[BGME_MAX_POLES];
     double min_mass, max_mass;
     double pt_scale; /* Below this pT, the splitting's t-channel poles are cut off; 0 if flat. */
-} bgme_node;
+} bgme_splitting;
 
 /* One way to build an event: jets in falling order of pT, and a system that takes their recoil and
  * decays as a tree. Where the system would have too few members, the hardest jets join it. */
@@ -50,7 +50,7 @@ typedef struct bgme_channel {
     int first_sibling, n_siblings; /* The channels of this subprocess. */
     int n_nodes;                   /* The legs, then children before parents. */
     int root;
-    bgme_node nodes[BGME_MAX_NODES];
+    bgme_splitting nodes[BGME_MAX_NODES];
     int n_jets, n_system_jets;
     int jets[BGME_MAX_LEGS];
     int n_dims, first_dim;
@@ -64,21 +64,21 @@ typedef struct bgme_cuts {
 } bgme_cuts;
 
 /* What phase space and cuts need to know of a subprocess. */
-typedef struct bgme_outline {
+typedef struct bgme_externals {
     int pdg[BGME_MAX_LEGS];
     int kind[BGME_MAX_LEGS];
     double mass[BGME_MAX_LEGS];
     double threshold; /* No collision of less energy passes the cuts. */
-} bgme_outline;
+} bgme_externals;
 
 typedef struct bgme_space {
     uint64_t seed;
     double sqrt_s;
     bool hadronic, rambo;
     bgme_cuts cuts;
-    int n_legs, n_outlines, n_channels, n_dims;
+    int n_legs, n_externals, n_channels, n_dims;
     int max_dims; /* Of one channel. */
-    bgme_outline *outlines;
+    bgme_externals *externals;
     bgme_channel *channels;
     double *threshold; /* [n_channels]: with `alias`, the table that channels are drawn from. */
     uint32_t *alias;

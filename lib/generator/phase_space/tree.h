@@ -3,8 +3,8 @@
 #ifndef BGME_GENERATOR_TREE_H
 #define BGME_GENERATOR_TREE_H
 
-#include "lib/generator/phase_space/dice.h"
 #include "lib/generator/phase_space/momentum.h"
+#include "lib/generator/phase_space/stream.h"
 
 typedef struct tree {
     const bgme_channel *channel;
@@ -24,9 +24,9 @@ BGME_KERNEL double pole_denominator(const bgme_pole *pole, double s)
 }
 
 /* Draws s from the mean of a continuum ds / (s + offset) and the Breit-Wigner of each pole. */
-BGME_KERNEL bool draw_mass(dice *d, tree *t, int index, double low, double high)
+BGME_KERNEL bool draw_mass(random_stream *d, tree *t, int index, double low, double high)
 {
-    const bgme_node *node = &t->channel->nodes[index];
+    const bgme_splitting *node = &t->channel->nodes[index];
     t->mass[index] = node->min_mass;
     if (index < t->n_legs) return node->min_mass < high;
     const double s_low = square(fmax(low, node->min_mass));
@@ -46,7 +46,7 @@ BGME_KERNEL bool draw_mass(dice *d, tree *t, int index, double low, double high)
     const int shape = roll_index(d, node_dim(t, index, BGME_DIM_SHAPE), node->n_poles + 1);
     const bool peaked = shape < node->n_poles;
     const double x =
-        roll_adapted(d, node_dim(t, index, peaked ? BGME_DIM_PEAK : BGME_DIM_CONTINUUM));
+        uniform_adapted(d, node_dim(t, index, peaked ? BGME_DIM_PEAK : BGME_DIM_CONTINUUM));
     const bgme_pole *pole = &node->poles[peaked ? shape : 0];
     const double s =
         peaked ? pole->mass * (pole->mass + pole->width * tan(start[shape] + x * arc[shape]))
@@ -62,11 +62,11 @@ BGME_KERNEL bool draw_mass(dice *d, tree *t, int index, double low, double high)
 }
 
 /* cos(theta) = tanh(y) / tanh(y_max), flat in y: this follows 1/t and 1/u down to the pT scale. */
-BGME_KERNEL void draw_angles(dice *d, tree *t, int index)
+BGME_KERNEL void draw_angles(random_stream *d, tree *t, int index)
 {
-    const bgme_node *node = &t->channel->nodes[index];
+    const bgme_splitting *node = &t->channel->nodes[index];
     const int dim = node_dim(t, index, BGME_DIM_ANGLE);
-    t->phi[index] = 2 * M_PI * roll(d);
+    t->phi[index] = 2 * M_PI * uniform(d);
     if (node->pt_scale == 0) {
         t->cosine[index] = roll_within(d, dim, 1);
         return;
@@ -81,9 +81,9 @@ BGME_KERNEL void draw_angles(dice *d, tree *t, int index)
 }
 
 /* Everything below the root, whose mass, or at least a bound for it, is known. */
-BGME_KERNEL bool draw_tree(dice *d, tree *t)
+BGME_KERNEL bool draw_tree(random_stream *d, tree *t)
 {
-    const bgme_node *nodes = t->channel->nodes;
+    const bgme_splitting *nodes = t->channel->nodes;
     for (int index = t->channel->n_nodes - 1; index >= t->n_legs; index--) {
         const int a = nodes[index].child[0], b = nodes[index].child[1];
         if (!draw_mass(d, t, a, 0, t->mass[index] - nodes[b].min_mass) ||

@@ -13,7 +13,7 @@ enum { GLUON = BGME_PDG_GLUON, PHOTON = BGME_PDG_PHOTON };
 
 typedef struct survey {
     const bgme_subprocess *subprocess;
-    const bgme_outline *outline;
+    const bgme_externals *externals;
     const bgme_settings *settings;
     const char *options;
     bgme_model_id model; /* The Standard Model also stands for QED, which is part of it. */
@@ -37,7 +37,7 @@ static int charge_of(const survey *s, int pdg)
 
 static int outgoing_pdg(const survey *s, int leg)
 {
-    return leg < 2 ? antiparticle(s, s->outline->pdg[leg]) : s->outline->pdg[leg];
+    return leg < 2 ? antiparticle(s, s->externals->pdg[leg]) : s->externals->pdg[leg];
 }
 
 /* Whether pdg > legs has a diagram with this power of g_s. */
@@ -84,7 +84,7 @@ static bool has_massless_pole(survey *s, int a, int b)
 {
     const uint32_t legs = 1U << a | 1U << b;
     const int first = outgoing_pdg(s, a), second = outgoing_pdg(s, b);
-    if (s->outline->mass[a] != s->outline->mass[b]) return false;
+    if (s->externals->mass[a] != s->externals->mass[b]) return false;
     if (first == GLUON || first == PHOTON) return has_propagator(s, second, legs);
     if (second == GLUON || second == PHOTON) return has_propagator(s, first, legs);
     return first == -second && (has_propagator(s, GLUON, legs) || has_propagator(s, PHOTON, legs));
@@ -92,18 +92,18 @@ static bool has_massless_pole(survey *s, int a, int b)
 
 static const char *pt_setting(const survey *s, int leg)
 {
-    return s->outline->kind[leg] == BGME_LEPTON ? "lepton_pt_min" : "pt_min";
+    return s->externals->kind[leg] == BGME_LEPTON ? "lepton_pt_min" : "pt_min";
 }
 
 static bool has_pt_cut(const survey *s, int leg)
 {
-    return s->settings->cuts.pt_min[s->outline->kind[leg]] > 0;
+    return s->settings->cuts.pt_min[s->externals->kind[leg]] > 0;
 }
 
 /* The setting that would keep a leg from being soft or along a beam, if it needs one. */
 static const char *missing_cut_on_leg(survey *s, int leg)
 {
-    const bgme_outline *o = s->outline;
+    const bgme_externals *o = s->externals;
     if (has_pt_cut(s, leg)) return NULL;
     if (s->n_legs > 4 && (o->pdg[leg] == GLUON || o->pdg[leg] == PHOTON)) return "pt_min";
     /* In 2 > 2 at a fixed energy an angle is cut enough, but t reaches 0 even with masses. */
@@ -124,15 +124,15 @@ static const char *missing_cut_on_leg(survey *s, int leg)
 static const char *missing_cut_on_pair(survey *s, int a, int b)
 {
     const bgme_cuts *cuts = &s->settings->cuts;
-    const bool leptons = is_lepton_pair(s->outline, a, b);
+    const bool leptons = is_lepton_pair(s->externals, a, b);
     const bool both_hard = has_pt_cut(s, a) && has_pt_cut(s, b);
-    if (s->outline->mass[a] > 0 || (leptons && cuts->mll_min > 0)) return NULL;
+    if (s->externals->mass[a] > 0 || (leptons && cuts->mll_min > 0)) return NULL;
     if (s->n_legs == 4 && (!*s->settings->pdf || has_pt_cut(s, a) || has_pt_cut(s, b))) return NULL;
-    if (both_hard && dr_min_of(cuts, s->outline, a, b) > 0) return NULL;
+    if (both_hard && dr_min_of(cuts, s->externals, a, b) > 0) return NULL;
     if (!has_massless_pole(s, a, b)) return NULL;
     if (leptons) return "mll_min";
     if (!both_hard) return pt_setting(s, has_pt_cut(s, a) ? b : a);
-    return s->outline->kind[a] == s->outline->kind[b] ? "dr_min" : "lepton_dr_min";
+    return s->externals->kind[a] == s->externals->kind[b] ? "dr_min" : "lepton_dr_min";
 }
 
 static bgme_status check_cuts(survey *s)
@@ -142,8 +142,8 @@ static bgme_status check_cuts(survey *s)
         if ((missing = missing_cut_on_leg(s, leg)))
             return BGME_FAIL(BGME_ERR_OPTION,
                              "%s diverges where outgoing particle %d is soft or along a beam; %s%s",
-                             name, leg - 1, s->outline->kind[leg] ? "set " : "",
-                             s->outline->kind[leg] ? missing : "no cut applies to it");
+                             name, leg - 1, s->externals->kind[leg] ? "set " : "",
+                             s->externals->kind[leg] ? missing : "no cut applies to it");
     for (int b = 3; b < s->n_legs; b++)
         for (int a = 2; a < b; a++)
             if ((missing = missing_cut_on_pair(s, a, b)))
@@ -157,18 +157,18 @@ static bgme_status check_cuts(survey *s)
 static bool is_external(const survey *s, int pdg)
 {
     for (int leg = 0; leg < s->n_legs; leg++)
-        if (abs(s->outline->pdg[leg]) == abs(pdg)) return true;
+        if (abs(s->externals->pdg[leg]) == abs(pdg)) return true;
     return false;
 }
 
 static double mass_of(const survey *s, uint32_t legs)
 {
     double sum = 0;
-    for (int leg = 2; leg < s->n_legs; leg++) sum += legs >> leg & 1 ? s->outline->mass[leg] : 0;
+    for (int leg = 2; leg < s->n_legs; leg++) sum += legs >> leg & 1 ? s->externals->mass[leg] : 0;
     return sum;
 }
 
-double bgme_least_pair_mass(const bgme_cuts *cuts, const bgme_outline *o, int a, int b)
+double bgme_least_pair_mass(const bgme_cuts *cuts, const bgme_externals *o, int a, int b)
 {
     /* Two massless legs have m^2 >= 4 pT1 pT2 sin^2(dR / 2), and masses only add to it. */
     const double dr = fmin(dr_min_of(cuts, o, a, b), M_PI);
@@ -182,7 +182,7 @@ static bool can_reach(const survey *s, uint32_t legs, double mass)
     for (int b = 3; b < s->n_legs; b++)
         for (int a = 2; a < b; a++)
             if (legs >> a & legs >> b & 1 &&
-                bgme_least_pair_mass(&s->settings->cuts, s->outline, a, b) > mass)
+                bgme_least_pair_mass(&s->settings->cuts, s->externals, a, b) > mass)
                 return false;
     return mass + mass_of(s, s->outgoing & ~legs) <= s->settings->sqrt_s;
 }
@@ -210,34 +210,35 @@ static bgme_status refuse_pole(const survey *s, const bgme_particle *particle, i
 }
 
 /* `pdg` is that of the particle or its antiparticle. */
-static bgme_status add_pole(survey *s, const bgme_particle *particle, int pdg, bgme_node *cluster)
+static bgme_status add_pole(survey *s, const bgme_particle *particle, int pdg,
+                            bgme_splitting *resonance)
 {
     const double mass = value_of(s, particle->mass);
-    if (!(mass > mass_of(s, cluster->legs))) return BGME_OK;
+    if (!(mass > mass_of(s, resonance->legs))) return BGME_OK;
     const bool dropped = is_external(s, pdg) &&
                          !bgme_span_is(bgme_option_value(s->options, "external_widths"), "keep");
     const double width = dropped ? 0 : value_of(s, particle->width);
-    const bool matters = width > 0 || can_reach(s, cluster->legs, mass);
-    if (!matters || !has_propagator(s, pdg, cluster->legs)) return BGME_OK;
+    const bool matters = width > 0 || can_reach(s, resonance->legs, mass);
+    if (!matters || !has_propagator(s, pdg, resonance->legs)) return BGME_OK;
     if (width == 0) return refuse_pole(s, particle, pdg, dropped);
     /* An invariant mass squared is rounded to about 1e-16 s, which has to resolve the peak. */
     const double least_width = 1e-15 * s->settings->sqrt_s * s->settings->sqrt_s / mass;
-    if (width < least_width && can_reach(s, cluster->legs, mass))
+    if (width < least_width && can_reach(s, resonance->legs, mass))
         return BGME_FAIL(BGME_ERR_OPTION,
                          "rounding would blur the peak of particle %d at this energy; raise %s "
                          "above %.2g and scale the result",
                          pdg, bgme_parameter_name(particle->width), 1.05 * least_width);
-    cluster->poles[cluster->n_poles++] = (bgme_pole){pdg, mass, width};
+    resonance->poles[resonance->n_poles++] = (bgme_pole){pdg, mass, width};
     return BGME_OK;
 }
 
-static bgme_status add_poles(survey *s, bgme_node *cluster)
+static bgme_status add_poles(survey *s, bgme_splitting *resonance)
 {
     const bgme_particles all = bgme_particles_of(s->model);
     bgme_status status = BGME_OK;
     for (const bgme_particle *p = all.items; p < all.items + all.count && status == BGME_OK; p++) {
-        status = add_pole(s, p, p->pdg, cluster);
-        if (status == BGME_OK && p->anti_name) status = add_pole(s, p, -p->pdg, cluster);
+        status = add_pole(s, p, p->pdg, resonance);
+        if (status == BGME_OK && p->anti_name) status = add_pole(s, p, -p->pdg, resonance);
     }
     return status;
 }
@@ -245,35 +246,35 @@ static bgme_status add_poles(survey *s, bgme_node *cluster)
 /* Leptons, or light but massive quarks, that may come from one photon or gluon. */
 static bool is_light_pair(const survey *s, uint32_t legs)
 {
-    const int a = __builtin_ctz(legs), b = 31 - __builtin_clz(legs), pdg = s->outline->pdg[a];
-    const bool is_light_quark = abs(pdg) < 6 && s->outline->kind[a] == BGME_UNCUT;
-    return __builtin_popcount(legs) == 2 && pdg == -s->outline->pdg[b] &&
-           (is_light_quark || s->outline->kind[a] == BGME_LEPTON);
+    const int a = __builtin_ctz(legs), b = 31 - __builtin_clz(legs), pdg = s->externals->pdg[a];
+    const bool is_light_quark = abs(pdg) < 6 && s->externals->kind[a] == BGME_UNCUT;
+    return __builtin_popcount(legs) == 2 && pdg == -s->externals->pdg[b] &&
+           (is_light_quark || s->externals->kind[a] == BGME_LEPTON);
 }
 
 bgme_status bgme_poles_find(const bgme_subprocess *subprocess, const bgme_settings *settings,
-                            const char *options, bgme_clusters *clusters)
+                            const char *options, bgme_resonances *resonances)
 {
     const int n_legs = bgme_process_legs(subprocess->handle);
-    const bool is_abc = bgme_particle_by_pdg(BGME_MODEL_ABC, subprocess->outline.pdg[0]);
+    const bool is_abc = bgme_particle_by_pdg(BGME_MODEL_ABC, subprocess->externals.pdg[0]);
     survey s = {.subprocess = subprocess,
-                .outline = &subprocess->outline,
+                .externals = &subprocess->externals,
                 .settings = settings,
                 .options = options,
                 .model = is_abc ? BGME_MODEL_ABC : BGME_MODEL_SM,
                 .n_legs = n_legs,
                 .outgoing = (1U << n_legs) - 4};
     bgme_status status = check_cuts(&s);
-    clusters->count = 0;
+    resonances->count = 0;
     for (uint32_t legs = 4; legs <= s.outgoing && status == BGME_OK; legs += 4) {
         const bool is_whole = legs == s.outgoing;
         if (__builtin_popcount(legs) < 2 || (is_whole && !*settings->pdf)) continue;
-        bgme_node cluster = {.legs = legs};
-        status = add_poles(&s, &cluster);
+        bgme_splitting resonance = {.legs = legs};
+        status = add_poles(&s, &resonance);
         /* Clusters beyond the limit cost efficiency only. */
-        if ((cluster.n_poles || (!is_whole && is_light_pair(&s, legs))) &&
-            clusters->count < BGME_MAX_CLUSTERS)
-            clusters->items[clusters->count++] = cluster;
+        if ((resonance.n_poles || (!is_whole && is_light_pair(&s, legs))) &&
+            resonances->count < BGME_MAX_RESONANCES)
+            resonances->items[resonances->count++] = resonance;
     }
     return s.status != BGME_OK ? s.status : status;
 }

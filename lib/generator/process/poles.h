@@ -5,19 +5,19 @@
 
 #include "lib/generator/process/subprocesses.h"
 
-enum { BGME_MAX_CLUSTERS = 64 };
+enum { BGME_MAX_RESONANCES = 64 };
 
 /* Sets of outgoing legs whose mass has a peak; of each node, only the legs and poles are set. */
-typedef struct bgme_clusters {
+typedef struct bgme_resonances {
     int count;
-    bgme_node items[BGME_MAX_CLUSTERS];
-} bgme_clusters;
+    bgme_splitting items[BGME_MAX_RESONANCES];
+} bgme_resonances;
 
 /* A lower bound that the cuts put on the mass of two outgoing legs. */
-double bgme_least_pair_mass(const bgme_cuts *cuts, const bgme_outline *o, int a, int b);
+double bgme_least_pair_mass(const bgme_cuts *cuts, const bgme_externals *o, int a, int b);
 
 /* Fails, and says what to set, if the cross section is infinite. */
 bgme_status bgme_poles_find(const bgme_subprocess *subprocess, const bgme_settings *settings,
-                            const char *options, bgme_clusters *clusters);
+                            const char *options, bgme_resonances *resonances);
 
 #endif

@@ -26,9 +26,9 @@ static bool is_parton(int pdg, double mass)
     return mass == 0 && (abs(pdg) <= 6 || pdg == 21 || pdg == 22);
 }
 
-static bgme_outline outline_of(const bgme_process *handle, const bgme_cuts *cuts)
+static bgme_externals externals_of(const bgme_process *handle, const bgme_cuts *cuts)
 {
-    bgme_outline o = {0};
+    bgme_externals o = {0};
     for (int leg = 0; leg < bgme_process_legs(handle); leg++) {
         const int pdg = o.pdg[leg] = bgme_process_pdg(handle, leg);
         const bool is_lepton = abs(pdg) == 11 || abs(pdg) == 13 || abs(pdg) == 15;
@@ -46,14 +46,14 @@ static bgme_status check_beams(const search *s, const bgme_subprocess *sub)
         return BGME_FAIL(BGME_ERR_PROCESS, "%s is a decay, but a cross section needs two beams",
                          name);
     const bool is_fusion = bgme_process_legs(sub->handle) == 3;
-    if (is_fusion && (!*s->settings->pdf || sub->outline.mass[2] == 0))
+    if (is_fusion && (!*s->settings->pdf || sub->externals.mass[2] == 0))
         return BGME_FAIL(BGME_ERR_PROCESS,
                          "%s has no phase space; write the decay products of its last particle",
                          name);
     if (is_fusion && s->settings->rambo)
         return BGME_FAIL(BGME_ERR_OPTION, "phase_space=rambo needs two outgoing particles");
     for (int beam = 0; beam < 2 && *s->settings->pdf; beam++)
-        if (sub->outline.kind[beam] != BGME_PARTON || sub->outline.pdg[beam] == 22)
+        if (sub->externals.kind[beam] != BGME_PARTON || sub->externals.pdg[beam] == 22)
             return BGME_FAIL(BGME_ERR_PROCESS,
                              "%s: with a PDF, the beams must be gluons or massless quarks "
                              "(for b quarks, give the options MB=0 ymb=0)",
@@ -66,15 +66,15 @@ static void take_fingerprint(bgme_subprocess *sub)
 {
     bgme_space space = {.n_legs = bgme_process_legs(sub->handle)};
     double masses = 0, p[BGME_MAX_LEGS][4];
-    for (int leg = 0; leg < space.n_legs; leg++) masses += sub->outline.mass[leg];
+    for (int leg = 0; leg < space.n_legs; leg++) masses += sub->externals.mass[leg];
     for (int i = 0; i < BGME_FINGERPRINT_POINTS; i++) {
-        dice d = dice_for(0, i);
+        random_stream d = stream_for(0, i);
         space.sqrt_s = space.n_legs < 4 ? masses : masses + 70 * (1 << i);
         if (space.n_legs < 4)
             set_momentum(p[2], masses, 0, 0, 0);
         else
-            rambo(&d, space.n_legs - 2, space.sqrt_s, sub->outline.mass + 2, p + 2);
-        set_incoming(&space, &sub->outline, p);
+            rambo(&d, space.n_legs - 2, space.sqrt_s, sub->externals.mass + 2, p + 2);
+        set_incoming(&space, &sub->externals, p);
         if (bgme_evaluate(sub->handle, 1, p[0], &sub->fingerprint[i]) != BGME_OK)
             sub->fingerprint[i] = NAN;
     }
@@ -91,11 +91,12 @@ static bool are_alike(int a, int b)
 static bool can_share(const bgme_subprocess *a, const bgme_subprocess *b)
 {
     for (int leg = 0; leg < BGME_MAX_LEGS; leg++) {
-        if (!are_alike(a->outline.pdg[leg], b->outline.pdg[leg]) ||
-            a->outline.mass[leg] != b->outline.mass[leg])
+        if (!are_alike(a->externals.pdg[leg], b->externals.pdg[leg]) ||
+            a->externals.mass[leg] != b->externals.mass[leg])
             return false;
         for (int other = 2; other < leg; other++)
-            if (is_lepton_pair(&a->outline, leg, other) != is_lepton_pair(&b->outline, leg, other))
+            if (is_lepton_pair(&a->externals, leg, other) !=
+                is_lepton_pair(&b->externals, leg, other))
                 return false;
     }
     for (int i = 0; i < BGME_FINGERPRINT_POINTS; i++)
@@ -129,7 +130,7 @@ static bgme_status file_candidate(search *s, bgme_subprocess *candidate, bool mi
         candidate->handle = NULL;
     }
     bgme_flavours flavours = {.mirrored = mirrored};
-    memcpy(flavours.pdg, candidate->outline.pdg, sizeof flavours.pdg);
+    memcpy(flavours.pdg, candidate->externals.pdg, sizeof flavours.pdg);
     BGME_PUSH(&s->budget, list->items[i].members, flavours);
     return s->budget.status;
 }
@@ -154,7 +155,7 @@ static bgme_status visit(void *context, const char *process, bool mirrored, bool
         status = alone ? plan(s, process, &candidate.handle)
                        : bgme_core_probe(process, s->options, &candidate.handle);
     if (status != BGME_OK) return status;
-    candidate.outline = outline_of(candidate.handle, &s->settings->cuts);
+    candidate.externals = externals_of(candidate.handle, &s->settings->cuts);
     bgme_process_alpha_s_powers(candidate.handle, &candidate.lowest_alpha_s_power,
                                 &candidate.highest_alpha_s_power);
     status = check_beams(s, &candidate);

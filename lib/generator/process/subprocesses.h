@@ -14,7 +14,7 @@ typedef struct bgme_flavours {
 
 typedef struct bgme_subprocess {
     bgme_process *handle; /* That of the first member. */
-    bgme_outline outline;
+    bgme_externals externals;
     BGME_ARRAY(bgme_flavours) members;
     int lowest_alpha_s_power, highest_alpha_s_power;
     double fingerprint[BGME_FINGERPRINT_POINTS];

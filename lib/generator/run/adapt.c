@@ -5,7 +5,7 @@
 #include "lib/generator/phase_space/host.h"
 
 #include "lib/core/support/alias.h"
-#include "lib/generator/phase_space/dice.h"
+#include "lib/generator/phase_space/stream.h"
 #include "lib/generator/process/core.h"
 
 #include <math.h>

@@ -30,7 +30,7 @@ static void list_arrays(bgme_point_launch *launch, array arrays[N_ARRAYS])
     bgme_space *s = &launch->space;
     bgme_points *p = &launch->points;
     const array list[N_ARRAYS] = {
-        {&s->outlines, s->n_outlines * sizeof *s->outlines},
+        {&s->externals, s->n_externals * sizeof *s->externals},
         {&s->channels, s->n_channels * sizeof *s->channels},
         {&s->threshold, s->n_channels * sizeof *s->threshold},
         {&s->alias, s->n_channels * sizeof *s->alias},

@@ -2,7 +2,7 @@
  * its excess, so the mean weight of the events is the cross section, without bias. */
 #include "lib/generator/phase_space/host.h"
 
-#include "lib/generator/phase_space/dice.h"
+#include "lib/generator/phase_space/stream.h"
 #include "lib/generator/run/run.h"
 
 /* Leaves weights in units. */

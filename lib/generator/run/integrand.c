@@ -110,7 +110,7 @@ static double scale_of(const bgme_integrand *f, const bgme_subprocess *sub, size
     if (f->settings.scale > 0) return f->settings.scale;
     double ht = 0;
     for (int leg = 2; leg < f->space.n_legs; leg++)
-        ht += sqrt(square(sub->outline.mass[leg]) + pt2_of(momentum(f, row, leg)));
+        ht += sqrt(square(sub->externals.mass[leg]) + pt2_of(momentum(f, row, leg)));
     return ht / 2;
 }
 

@@ -17,7 +17,7 @@ typedef struct bgme_integrand {
     bgme_points points;
     size_t n_bad; /* Points of the block that have no matrix element; they weigh nothing. */
     /* The points that have a weight, sorted by subprocess, and the arrays of their batches. */
-    size_t *first_row; /* [n_outlines + 2] */
+    size_t *first_row; /* [n_externals + 2] */
     uint32_t *point_of_row;
     uint32_t *place; /* Of each point among the events. */
     uint64_t *ids;

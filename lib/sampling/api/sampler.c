@@ -1,5 +1,5 @@
 /* The functions of bgme/sampling.h. */
-#include "backends/drawer.h"
+#include "backends/sampler.h"
 #include "lib/core/support/fpenv.h"
 #include "lib/core/support/sized.h"
 #include "lib/sampling/models.h"
@@ -10,7 +10,7 @@
 
 struct bgme_sampler {
     bgme_tabulation table;
-    bgme_drawer *drawer;
+    bgme_sampler_engine *engine;
     _Atomic(uint64_t) next_id; /* The one thing that a draw changes. */
 };
 
@@ -48,7 +48,7 @@ static bgme_status create(const recipe *r, const char *missing, bgme_sampler **o
     const bgme_fpenv host = bgme_fpenv_enter();
     bgme_status status = build_table(r, &settings, &sampler->table);
     if (status == BGME_OK)
-        status = bgme_drawer_create(&sampler->table.source, &settings, &sampler->drawer);
+        status = bgme_sampler_engine_create(&sampler->table.source, &settings, &sampler->engine);
     bgme_fpenv_leave(host);
     if (status == BGME_OK)
         *out = sampler;
@@ -80,14 +80,14 @@ bgme_status bgme_sampler_from_function(size_t n_points, const double *grid, size
 void bgme_sampler_destroy(bgme_sampler *sampler)
 {
     if (!sampler) return;
-    if (sampler->drawer) sampler->drawer->destroy(sampler->drawer);
+    if (sampler->engine) sampler->engine->destroy(sampler->engine);
     bgme_tabulation_release(&sampler->table);
     free(sampler);
 }
 
 const char *bgme_sampler_backend(const bgme_sampler *sampler)
 {
-    return sampler ? sampler->drawer->name : "";
+    return sampler ? sampler->engine->name : "";
 }
 
 static bgme_status check_batch(const bgme_sampler *sampler, const bgme_sampler_batch *b)
@@ -97,10 +97,10 @@ static bgme_status check_batch(const bgme_sampler *sampler, const bgme_sampler_b
     if (b->memory != BGME_MEMORY_HOST && b->memory != BGME_MEMORY_DEVICE)
         return BGME_FAIL(BGME_ERR_ARGUMENT,
                          "the batch's memory is neither BGME_MEMORY_HOST nor BGME_MEMORY_DEVICE");
-    if (b->memory == BGME_MEMORY_DEVICE && !sampler->drawer->enqueue)
+    if (b->memory == BGME_MEMORY_DEVICE && !sampler->engine->enqueue)
         return BGME_FAIL(BGME_ERR_ARGUMENT,
                          "device memory needs backend=cuda, but this sampler runs on %s",
-                         sampler->drawer->name);
+                         sampler->engine->name);
     if (source->model == BGME_PLAIN_TABLE &&
         (b->direction || b->scattered_energy || b->scattered_direction || b->secondary_direction))
         return BGME_FAIL(BGME_ERR_ARGUMENT, "only a model has directions and a scattered energy");
@@ -149,11 +149,11 @@ bgme_status bgme_sampler_draw(const bgme_sampler *sampler, const bgme_sampler_ba
         .status = b.status,
         .trials = b.trials,
     };
-    bgme_drawer *drawer = sampler->drawer;
+    bgme_sampler_engine *engine = sampler->engine;
     bgme_faults faults = {0};
     const bgme_fpenv host = bgme_fpenv_enter();
-    status = b.memory == BGME_MEMORY_DEVICE ? drawer->enqueue(drawer, &draws, b.stream)
-                                            : drawer->draw(drawer, &draws, &faults);
+    status = b.memory == BGME_MEMORY_DEVICE ? engine->enqueue(engine, &draws, b.stream)
+                                            : engine->draw(engine, &draws, &faults);
     if (status == BGME_OK && faults.count) status = report(source, &draws, faults);
     bgme_fpenv_leave(host);
     return status;

@@ -5,21 +5,21 @@
  * added in the tree that add_squares() begins. */
 BGME_KERNEL size_t evaluate_lanes(const bgme_events *events, size_t first, cell *arena)
 {
-    const bgme_signature *process = &frozen.program.signature;
+    const bgme_signature *signature = &frozen.program.signature;
     const size_t last = events->count - 1;
     BGME_UNROLL
     for (int i = 0; i < BGME_LANES; i++) {
         const size_t event = first + i < last ? first + i : last;
         const double *p = events->momenta + (ptrdiff_t)event * events->event_stride;
-        for (int leg = 0; leg < process->n_legs; leg++)
+        for (int leg = 0; leg < signature->n_legs; leg++)
             for (int mu = 0; mu < 4; mu++)
                 *lane_in(arena + BGME_MOMENTUM_CELL(leg) + mu, i) =
                     p[leg * events->leg_stride + mu * events->component_stride];
-        *lane_in(arena + BGME_STRONG_CELL(process->n_legs), i) =
+        *lane_in(arena + BGME_STRONG_CELL(signature->n_legs), i) =
             events->alpha_s ? events->alpha_s[event] : events->default_alpha_s;
     }
     cell status, value;
-    store(&status, begin_events(process, arena));
+    store(&status, begin_events(signature, arena));
 
     cell shares[1 << SPREAD];
 #ifdef __CUDACC__
@@ -27,11 +27,11 @@ BGME_KERNEL size_t evaluate_lanes(const bgme_events *events, size_t first, cell 
 #endif
     for (int choice = 0; choice < 1 << SPREAD; choice++) {
         for (int bit = 0; bit < frozen.program.spread; bit++)
-            store(arena + BGME_CHOICE_CELL(process->n_legs, bit), splat(choice >> bit & 1));
+            store(arena + BGME_CHOICE_CELL(signature->n_legs, bit), splat(choice >> bit & 1));
         run_operations(arena);
         store(shares + choice, add_squares(&frozen.program, arena));
     }
-    store(&value, add_pairwise(shares, 1 << SPREAD, 1) * event_weight(process, arena));
+    store(&value, add_pairwise(shares, 1 << SPREAD, 1) * event_weight(signature, arena));
 
     size_t n_bad = 0;
     for (int i = 0; i < BGME_LANES && first + i <= last; i++)

@@ -1,4 +1,4 @@
-#include "lib/core/graph/census.h"
+#include "lib/core/graph/diagrams.h"
 
 #include "lib/core/support/budget.h"
 
@@ -29,7 +29,7 @@ static unsigned features_of(const bgme_model *model, const bgme_vertex *vertex)
         first->colours == 3 && model->species[vertex->species[1]].particle != first;
     const bool mirror =
         vertex->coupling[0] != vertex->coupling[1] || cimag(vertex->coupling[0]) != 0;
-    return (flavour ? BGME_CHANGES_FLAVOUR : 0) | (mirror ? BGME_BREAKS_MIRROR : 0);
+    return (flavour ? BGME_CHANGES_FLAVOUR : 0) | (mirror ? BGME_BREAKS_PARITY : 0);
 }
 
 /* Adds to the set that is being counted, whose tallies are the last of the array. */
@@ -49,9 +49,9 @@ static void add_tally(counter *c, subset *set, tally more)
 static void fuse(counter *c, subset *set, tally x, tally y, tally z)
 {
     const bgme_model *model = c->model;
-    for (const bgme_fusion *f = NULL;
-         (f = bgme_model_fusion(model, x.species, y.species, z.species, f));) {
-        const unsigned width = cimag(model->species[f->result].pole) != 0 ? BGME_BREAKS_MIRROR : 0;
+    for (const bgme_open_vertex *f = NULL;
+         (f = bgme_model_open_vertex(model, x.species, y.species, z.species, f));) {
+        const unsigned width = cimag(model->species[f->result].pole) != 0 ? BGME_BREAKS_PARITY : 0;
         add_tally(c, set,
                   (tally){x.diagrams * y.diagrams * z.diagrams, (uint8_t)f->result,
                           (uint8_t)(x.qed_order + y.qed_order + z.qed_order + f->vertex->qed_order),
@@ -96,13 +96,14 @@ static bgme_legset lower_twin(const bgme_legs *legs, bgme_legset set)
     return 0;
 }
 
-bgme_status bgme_census_take(bgme_census *census, const bgme_model *model, const bgme_legs *legs)
+bgme_status bgme_count_diagrams(bgme_diagram_count *count, const bgme_model *model,
+                                const bgme_legs *legs)
 {
     const bgme_legset all_but_last = legs->all >> 1;
     counter c = {.model = model, .budget = {.limit = SIZE_MAX}};
     c.subsets = bgme_budget_calloc(&c.budget, all_but_last + 1, sizeof *c.subsets);
     BGME_PUSH(&c.budget, c.tallies, (tally){1, BGME_NO_SPECIES, 0, 0});
-    *census = (bgme_census){0};
+    *count = (bgme_diagram_count){0};
     if (c.budget.status != BGME_OK) goto done;
 
     c.subsets[0].count = 1;
@@ -121,8 +122,8 @@ bgme_status bgme_census_take(bgme_census *census, const bgme_model *model, const
     for (const tally *t = c.tallies.items + whole.first;
          t < c.tallies.items + whole.first + whole.count; t++)
         if (model->species[t->species].anti == legs->species[legs->count - 1]) {
-            census->diagrams[t->qed_order] = t->diagrams;
-            census->features[t->qed_order] = t->features;
+            count->diagrams[t->qed_order] = t->diagrams;
+            count->features[t->qed_order] = t->features;
         }
 done:
     free(c.subsets);

@@ -1,4 +1,4 @@
-#include "lib/core/input/reaction.h"
+#include "lib/core/input/subprocess.h"
 
 #include "lib/core/support/error.h"
 
@@ -7,7 +7,7 @@
 
 #define DIGITS "0123456789"
 
-static void add_to_name(bgme_reaction *r, const char *word)
+static void add_to_name(bgme_subprocess *r, const char *word)
 {
     const size_t used = strlen(r->name);
     snprintf(r->name + used, sizeof r->name - used, "%s%s", used ? " " : "", word);
@@ -32,7 +32,7 @@ static bgme_status unknown_particle(bgme_span word, bgme_model_id model)
 }
 
 /* A name, a PDG code, or a count and a name as in "4g". */
-static bgme_status read_particle(bgme_span word, bgme_model_id model, bgme_reaction *r)
+static bgme_status read_particle(bgme_span word, bgme_model_id model, bgme_subprocess *r)
 {
     int pdg = 0, copies = 1;
     if (!bgme_span_to_int(word, &pdg)) {
@@ -61,7 +61,7 @@ static bool at_order(const char *text)
 }
 
 /* QED or QCD, then ^2 for the square, then = or <= for a bound or == for an exact power. */
-static bgme_status read_order(const char **cursor, bgme_reaction *r)
+static bgme_status read_order(const char **cursor, bgme_subprocess *r)
 {
     const char *start = *cursor, *text = start + 3;
     const bool strong = bgme_span_is((bgme_span){start, 3}, "QCD");
@@ -102,7 +102,7 @@ static bgme_status read_order(const char **cursor, bgme_reaction *r)
 }
 
 /* Reads particles up to an arrow, an order or the end. */
-static bgme_status read_side(const char **cursor, bgme_model_id model, bgme_reaction *r)
+static bgme_status read_side(const char **cursor, bgme_model_id model, bgme_subprocess *r)
 {
     for (;;) {
         *cursor += strspn(*cursor, BGME_BLANKS);
@@ -116,27 +116,28 @@ static bgme_status read_side(const char **cursor, bgme_model_id model, bgme_reac
     }
 }
 
-bgme_status bgme_reaction_parse(const char *text, bgme_model_id model, bgme_reaction *reaction)
+bgme_status bgme_subprocess_parse(const char *text, bgme_model_id model,
+                                  bgme_subprocess *subprocess)
 {
-    *reaction = (bgme_reaction){.amplitude_orders = UINT32_MAX, .squared_orders = UINT32_MAX};
-    bgme_status status = read_side(&text, model, reaction);
+    *subprocess = (bgme_subprocess){.amplitude_orders = UINT32_MAX, .squared_orders = UINT32_MAX};
+    bgme_status status = read_side(&text, model, subprocess);
     if (status != BGME_OK) return status;
     if (*text++ != '>')
         return BGME_FAIL(BGME_ERR_PROCESS, "the process has no '>' between the incoming and "
                                            "outgoing particles, as in 'g g > t t~'");
-    reaction->n_incoming = reaction->n_legs;
-    add_to_name(reaction, ">");
-    if ((status = read_side(&text, model, reaction)) != BGME_OK) return status;
+    subprocess->n_incoming = subprocess->n_legs;
+    add_to_name(subprocess, ">");
+    if ((status = read_side(&text, model, subprocess)) != BGME_OK) return status;
     if (*text == '>')
         return BGME_FAIL(BGME_ERR_PROCESS, "the process has a second '>'; list only the final "
                                            "particles, and every resonance is included");
-    if (reaction->n_incoming < 1 || reaction->n_incoming > 2)
+    if (subprocess->n_incoming < 1 || subprocess->n_incoming > 2)
         return BGME_FAIL(BGME_ERR_PROCESS, "a process has 1 or 2 incoming particles, not %d",
-                         reaction->n_incoming);
-    if (reaction->n_legs < 3)
+                         subprocess->n_incoming);
+    if (subprocess->n_legs < 3)
         return BGME_FAIL(BGME_ERR_PROCESS, "a process has at least 3 legs, not %d",
-                         reaction->n_legs);
+                         subprocess->n_legs);
     while (status == BGME_OK && *(text += strspn(text, BGME_BLANKS)))
-        status = read_order(&text, reaction);
+        status = read_order(&text, subprocess);
     return status;
 }

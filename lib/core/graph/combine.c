@@ -1,4 +1,4 @@
-#include "lib/core/graph/fusion.h"
+#include "lib/core/graph/combine.h"
 
 #include <string.h>
 
@@ -34,7 +34,7 @@ static bgme_node_id sum_of(bgme_graph *graph, bgme_memo *sums, bgme_node_id v, d
     return sum;
 }
 
-void bgme_fuse_contributions(bgme_feynman *f, bgme_memo *sums)
+void bgme_combine_vectors(bgme_feynman *f, bgme_memo *sums)
 {
     bgme_contribution *all = f->contributions.items;
     size_t kept = 0;

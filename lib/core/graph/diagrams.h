@@ -1,21 +1,22 @@
 /* Counts a process's diagrams by an unordered recursion, without listing them. */
-#ifndef BGME_GRAPH_CENSUS_H
-#define BGME_GRAPH_CENSUS_H
+#ifndef BGME_GRAPH_DIAGRAMS_H
+#define BGME_GRAPH_DIAGRAMS_H
 
 #include "lib/core/graph/legs.h"
 
 /* What at least one of some diagrams contains. */
 enum {
     BGME_CHANGES_FLAVOUR = 1, /* a W vertex on a quark line */
-    BGME_BREAKS_MIRROR = 2    /* a chiral or complex coupling, or a width */
+    BGME_BREAKS_PARITY = 2    /* a chiral or complex coupling, or a width */
 };
 
 /* By the power of e. */
-typedef struct bgme_census {
+typedef struct bgme_diagram_count {
     double diagrams[BGME_MAX_LEGS];
     unsigned features[BGME_MAX_LEGS];
-} bgme_census;
+} bgme_diagram_count;
 
-bgme_status bgme_census_take(bgme_census *census, const bgme_model *model, const bgme_legs *legs);
+bgme_status bgme_count_diagrams(bgme_diagram_count *count, const bgme_model *model,
+                                const bgme_legs *legs);
 
 #endif

@@ -1,12 +1,12 @@
 /* Colour orderings. All legs are outgoing, so an incoming quark counts as an antiquark. */
-#ifndef BGME_COLOUR_WORD_H
-#define BGME_COLOUR_WORD_H
+#ifndef BGME_COLOUR_ORDERING_H
+#define BGME_COLOUR_ORDERING_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum { BGME_COLOURS = 3, BGME_WORD_CAPACITY = 15, BGME_NO_LEG = 15 };
+enum { BGME_COLOURS = 3, BGME_ORDERING_CAPACITY = 15, BGME_NO_LEG = 15 };
 
 /* A set of legs, one bit each. */
 typedef uint32_t bgme_legset;
@@ -51,17 +51,17 @@ static inline bgme_legset bgme_coloured_legs(bgme_partons partons)
 
 /* The coloured legs in planar order. A quark opens a bracket and the antiquark of its line closes
  * it. Each outermost bracket is a cluster: a part of the diagram that gluons hold together, joined
- * to the others by colourless particles alone. Without quarks the whole word is one cluster. */
-typedef struct bgme_word {
+ * to the others by colourless particles alone. Without quarks the whole ordering is one cluster. */
+typedef struct bgme_ordering {
     uint8_t length;
-    uint8_t leg[BGME_WORD_CAPACITY];
-} bgme_word;
+    uint8_t leg[BGME_ORDERING_CAPACITY];
+} bgme_ordering;
 
-/* The word as a map from positions to legs. */
-static inline bgme_legmap bgme_word_code(const bgme_word *word)
+/* The ordering as a map from positions to legs. */
+static inline bgme_legmap bgme_ordering_code(const bgme_ordering *ordering)
 {
     bgme_legmap code = 0;
-    for (int i = 0; i < word->length; i++) code = bgme_legmap_set(code, i, word->leg[i]);
+    for (int i = 0; i < ordering->length; i++) code = bgme_legmap_set(code, i, ordering->leg[i]);
     return code;
 }
 

@@ -1,10 +1,10 @@
 /* The process string: which particles go in and out, and at which coupling orders. */
-#ifndef BGME_INPUT_REACTION_H
-#define BGME_INPUT_REACTION_H
+#ifndef BGME_INPUT_SUBPROCESS_H
+#define BGME_INPUT_SUBPROCESS_H
 
 #include "lib/core/model/particles.h"
 
-typedef struct bgme_reaction {
+typedef struct bgme_subprocess {
     int n_legs, n_incoming;
     int pdg[BGME_MAX_LEGS];
     const bgme_particle *particle[BGME_MAX_LEGS];
@@ -13,8 +13,9 @@ typedef struct bgme_reaction {
     bool has_orders;
     uint32_t amplitude_orders, squared_orders;
     char name[192];
-} bgme_reaction;
+} bgme_subprocess;
 
-bgme_status bgme_reaction_parse(const char *text, bgme_model_id model, bgme_reaction *reaction);
+bgme_status bgme_subprocess_parse(const char *text, bgme_model_id model,
+                                  bgme_subprocess *subprocess);
 
 #endif

@@ -1,4 +1,4 @@
-#include "backends/cpu/drawer.h"
+#include "backends/cpu/sampler.h"
 
 #include "backends/cpu/isa.h"
 #include "backends/cpu/queue.h"
@@ -10,15 +10,15 @@
 /* The draws that are worth handing to a thread. */
 enum { CHUNK = 4096 };
 
-typedef struct cpu_drawer {
-    bgme_drawer base;
+typedef struct cpu_sampler_engine {
+    bgme_sampler_engine base;
     const bgme_source *source;
     bgme_draw_range *draw_range;
     int n_threads;
-} cpu_drawer;
+} cpu_sampler_engine;
 
 typedef struct job {
-    const cpu_drawer *cpu;
+    const cpu_sampler_engine *cpu;
     const bgme_draws *draws;
 } job;
 
@@ -30,29 +30,29 @@ static bgme_status work_on(void *context, bgme_queue *queue, bgme_faults *faults
     return BGME_OK;
 }
 
-static bgme_status draw(bgme_drawer *drawer, const bgme_draws *draws, bgme_faults *faults)
+static bgme_status draw(bgme_sampler_engine *engine, const bgme_draws *draws, bgme_faults *faults)
 {
-    const cpu_drawer *cpu = (const cpu_drawer *)drawer;
+    const cpu_sampler_engine *cpu = (const cpu_sampler_engine *)engine;
     if (cpu->n_threads > 1 && draws->count > CHUNK)
         return bgme_queue_run(draws->count, cpu->n_threads, work_on, &(job){cpu, draws}, faults);
     cpu->draw_range(cpu->source, draws, 0, draws->count, faults);
     return BGME_OK;
 }
 
-static void destroy(bgme_drawer *drawer)
+static void destroy(bgme_sampler_engine *engine)
 {
-    free(drawer);
+    free(engine);
 }
 
-bgme_status bgme_cpu_drawer_create(const bgme_source *source, const bgme_options *options,
-                                   bgme_drawer **out)
+bgme_status bgme_cpu_sampler_engine_create(const bgme_source *source, const bgme_options *options,
+                                           bgme_sampler_engine **out)
 {
     const bgme_isa *isa = NULL;
     const bgme_status status = bgme_isa_select(options->isa, &isa);
     if (status != BGME_OK) return status;
-    cpu_drawer *cpu = malloc(sizeof *cpu);
+    cpu_sampler_engine *cpu = malloc(sizeof *cpu);
     if (!cpu) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory");
-    *cpu = (cpu_drawer){
+    *cpu = (cpu_sampler_engine){
         {"cpu", draw, NULL, destroy}, source, isa->draw, bgme_threads_resolve(options->threads)};
     *out = &cpu->base;
     return BGME_OK;

@@ -1,4 +1,4 @@
-#include "backends/cuda/module/drawer.h"
+#include "backends/cuda/module/sampler.h"
 
 #include "backends/cuda/module/gpu.h"
 #include "lib/core/support/pool.h"
@@ -8,13 +8,13 @@
 /* The draws of a host batch that are on the device at once; at most 28 MiB. */
 enum { CHUNK = 1 << 18, ALIGNMENT = 256 };
 
-typedef struct cuda_drawer {
-    bgme_drawer base;
+typedef struct cuda_sampler_engine {
+    bgme_sampler_engine base;
     const bgme_gpu *gpu;
     bgme_source source; /* Its arrays are on the device. */
     bgme_pool workspaces;
     atomic_bool has_enqueued; /* If so, a caller's stream may still be reading the table. */
-} cuda_drawer;
+} cuda_sampler_engine;
 
 /* For one host batch at a time. */
 typedef struct workspace {
@@ -22,7 +22,7 @@ typedef struct workspace {
     int32_t statuses[CHUNK];
 } workspace;
 
-static bgme_status launch(const cuda_drawer *cuda, const bgme_draws *draws, CUstream stream)
+static bgme_status launch(const cuda_sampler_engine *cuda, const bgme_draws *draws, CUstream stream)
 {
     const size_t n_blocks = (draws->count + BGME_DRAW_BLOCK_THREADS - 1) / BGME_DRAW_BLOCK_THREADS;
     if (n_blocks > INT32_MAX)
@@ -67,7 +67,8 @@ static bgme_status copy_arrays(const bgme_draws *host, const bgme_draws *device,
 
 /* Leaves nothing running, even if it fails. A draw is so cheap beside its copies that there is no
  * computing to overlap them with. */
-static bgme_status round_trip(const cuda_drawer *cuda, const bgme_draws *chunk, CUstream stream)
+static bgme_status round_trip(const cuda_sampler_engine *cuda, const bgme_draws *chunk,
+                              CUstream stream)
 {
     size_t bytes = 0;
     for (int a = 0; a < BGME_N_DRAW_ARRAYS; a++) bytes += room_for(a, chunk);
@@ -87,8 +88,8 @@ static bgme_status round_trip(const cuda_drawer *cuda, const bgme_draws *chunk, 
     return status;
 }
 
-static bgme_status draw_chunks(const cuda_drawer *cuda, workspace *w, const bgme_draws *draws,
-                               bgme_faults *faults)
+static bgme_status draw_chunks(const cuda_sampler_engine *cuda, workspace *w,
+                               const bgme_draws *draws, bgme_faults *faults)
 {
     for (size_t first = 0; first < draws->count; first += CHUNK) {
         bgme_draws chunk = slice(draws, first);
@@ -101,7 +102,7 @@ static bgme_status draw_chunks(const cuda_drawer *cuda, workspace *w, const bgme
     return BGME_OK;
 }
 
-static bgme_status take_workspace(cuda_drawer *cuda, workspace **out)
+static bgme_status take_workspace(cuda_sampler_engine *cuda, workspace **out)
 {
     if ((*out = bgme_pool_take(&cuda->workspaces))) return BGME_OK;
     if (!(*out = malloc(sizeof **out)))
@@ -117,9 +118,9 @@ static void destroy_workspace(workspace *w, bool on_device)
     free(w);
 }
 
-static bgme_status draw(bgme_drawer *drawer, const bgme_draws *draws, bgme_faults *faults)
+static bgme_status draw(bgme_sampler_engine *engine, const bgme_draws *draws, bgme_faults *faults)
 {
-    cuda_drawer *cuda = (cuda_drawer *)drawer;
+    cuda_sampler_engine *cuda = (cuda_sampler_engine *)engine;
     BGME_TRY(bgme_gpu_enter(cuda->gpu));
     workspace *w;
     bgme_status status = take_workspace(cuda, &w);
@@ -131,9 +132,9 @@ static bgme_status draw(bgme_drawer *drawer, const bgme_draws *draws, bgme_fault
     return status;
 }
 
-static bgme_status enqueue(bgme_drawer *drawer, const bgme_draws *draws, void *stream)
+static bgme_status enqueue(bgme_sampler_engine *engine, const bgme_draws *draws, void *stream)
 {
-    cuda_drawer *cuda = (cuda_drawer *)drawer;
+    cuda_sampler_engine *cuda = (cuda_sampler_engine *)engine;
     BGME_TRY(bgme_gpu_enter(cuda->gpu));
     bgme_status status = bgme_gpu_check_stream(cuda->gpu, stream);
     for (int a = 0; a < BGME_N_DRAW_ARRAYS && status == BGME_OK; a++) {
@@ -160,9 +161,9 @@ static void release_table(const bgme_source *on_device)
 
 /* In a forked child, and once the driver has shut down at exit, only host memory is left to free.
  */
-static void destroy(bgme_drawer *drawer)
+static void destroy(bgme_sampler_engine *engine)
 {
-    cuda_drawer *cuda = (cuda_drawer *)drawer;
+    cuda_sampler_engine *cuda = (cuda_sampler_engine *)engine;
     const bool on_device = bgme_gpu_enter(cuda->gpu) == BGME_OK;
     if (on_device && cuda->has_enqueued) bgme_driver.cuCtxSynchronize();
     for (workspace *w; (w = bgme_pool_take(&cuda->workspaces));) destroy_workspace(w, on_device);
@@ -209,7 +210,7 @@ static bgme_status upload_table(const bgme_gpu *gpu, const bgme_source *source, 
     return loads == BGME_LOADS_TEXTURE ? create_texture(copy, bytes) : BGME_OK;
 }
 
-static bgme_status init_source(cuda_drawer *cuda, const bgme_source *source, int loads)
+static bgme_status init_source(cuda_sampler_engine *cuda, const bgme_source *source, int loads)
 {
     cuda->source = *source;
     cuda->source.grid = cuda->source.brems.numbers = NULL;
@@ -221,12 +222,12 @@ static bgme_status init_source(cuda_drawer *cuda, const bgme_source *source, int
     return status;
 }
 
-bgme_status bgme_gpu_drawer_create(const bgme_source *source, int loads, int device,
-                                   bgme_drawer **out)
+bgme_status bgme_gpu_sampler_engine_create(const bgme_source *source, int loads, int device,
+                                           bgme_sampler_engine **out)
 {
-    cuda_drawer *cuda = calloc(1, sizeof *cuda);
+    cuda_sampler_engine *cuda = calloc(1, sizeof *cuda);
     if (!cuda) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory");
-    cuda->base = (bgme_drawer){"cuda", draw, enqueue, destroy};
+    cuda->base = (bgme_sampler_engine){"cuda", draw, enqueue, destroy};
     bgme_status status = bgme_gpu_retain(device, &cuda->gpu);
     if (status == BGME_OK && (status = init_source(cuda, source, loads)) != BGME_OK)
         bgme_gpu_release(cuda->gpu);

@@ -1,23 +1,24 @@
-/* Each skeleton is projected on the flows of the expansion, and the words then follow linearly. */
-#include "colour/overlap.h"
+/* Each topology is projected on the flows of the expansion, and the orderings then follow linearly.
+ */
+#include "colour/matrix.h"
 
 #include "colour/expansion.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* One term of a skeleton's colour factor, written in flows of U(N). */
+/* One term of a topology's colour factor, written in flows of U(N). */
 typedef struct unitary_term {
     bgme_flow flow;
-    size_t skeleton;
+    size_t topology;
     double coefficient;
 } unitary_term;
 
 typedef struct projection {
     const bgme_basis *basis;
     bgme_expansion expansion;
-    double power_of_n[BGME_WORD_CAPACITY + 1];
-    double *on_flow; /* [skeleton][flow] */
+    double power_of_n[BGME_ORDERING_CAPACITY + 1];
+    double *on_flow; /* [topology][flow] */
     unitary_term *terms;
     size_t n_terms;
 } projection;
@@ -46,7 +47,7 @@ static int compare_terms(const void *left, const void *right)
 /* Adds up the terms from `first` on that have equal flows. Most of the 1/N terms then cancel. */
 static void merge_terms(projection *p, size_t first)
 {
-    const double least = 1 / p->power_of_n[BGME_WORD_CAPACITY]; /* Anything less is rounding. */
+    const double least = 1 / p->power_of_n[BGME_ORDERING_CAPACITY]; /* Anything less is rounding. */
     const size_t end = p->n_terms;
     qsort(p->terms + first, end - first, sizeof *p->terms, compare_terms);
     p->n_terms = first;
@@ -58,29 +59,30 @@ static void merge_terms(projection *p, size_t first)
     }
 }
 
-static bool list_skeleton(projection *p, size_t skeleton)
+static bool list_topology(projection *p, size_t topology)
 {
     const bgme_expansion *e = &p->expansion;
-    const size_t word = skeleton * p->basis->n_permutations, first = p->n_terms;
+    const size_t ordering = topology * p->basis->n_permutations, first = p->n_terms;
     /* Commutators are traceless, so without quarks all the 1/N terms cancel. */
     const bgme_legset with_singlet = p->basis->partons.quarks ? p->basis->partons.gluons : 0;
-    const size_t most = (e->first[word + 1] - e->first[word]) << bgme_count_legs(with_singlet);
+    const size_t most = (e->first[ordering + 1] - e->first[ordering])
+                        << bgme_count_legs(with_singlet);
     unitary_term *grown = realloc(p->terms, (first + most + 1) * sizeof *grown);
     if (!grown) return false;
     p->terms = grown;
-    for (size_t t = e->first[word]; t < e->first[word + 1]; t++)
-        list_terms(p, (unitary_term){e->flows[e->terms[t].flow], skeleton, e->terms[t].coefficient},
+    for (size_t t = e->first[ordering]; t < e->first[ordering + 1]; t++)
+        list_terms(p, (unitary_term){e->flows[e->terms[t].flow], topology, e->terms[t].coefficient},
                    with_singlet);
     merge_terms(p, first);
     return true;
 }
 
-/* In U(N), two flows overlap by N for each closed index loop: forward along one, back along the
+/* In U(N), two flows contribute N for each closed index loop: forward along one, back along the
  * other. */
-static void find_unitary_overlaps(const projection *p, bgme_flow flow, double *with_flow)
+static void find_unitary_entries(const projection *p, bgme_flow flow, double *with_flow)
 {
     const bgme_legset sources = p->basis->partons.quarks | p->basis->partons.gluons;
-    uint8_t previous[BGME_WORD_CAPACITY + 1] = {0};
+    uint8_t previous[BGME_ORDERING_CAPACITY + 1] = {0};
     for (bgme_legset set = sources; set; set &= set - 1)
         previous[bgme_legmap_get(flow, bgme_lowest_leg(set))] = (uint8_t)bgme_lowest_leg(set);
     for (size_t f = 0; f < p->expansion.n_flows; f++) {
@@ -94,27 +96,27 @@ static void find_unitary_overlaps(const projection *p, bgme_flow flow, double *w
     }
 }
 
-/* Counting loops is what takes time, so it is done once for all skeletons that have a flow. */
+/* Counting loops is what takes time, so it is done once for all topologies that have a flow. */
 static bool project_exactly(projection *p)
 {
     const size_t n_flows = p->expansion.n_flows;
-    for (size_t s = 0; s < p->basis->n_skeletons; s++)
-        if (!list_skeleton(p, s)) return false;
+    for (size_t s = 0; s < p->basis->n_topologies; s++)
+        if (!list_topology(p, s)) return false;
     double *with_flow = calloc(n_flows + 1, sizeof *with_flow);
     if (!with_flow) return false;
     if (p->n_terms) qsort(p->terms, p->n_terms, sizeof *p->terms, compare_terms);
     for (size_t i = 0; i < p->n_terms; i++) {
         const unitary_term term = p->terms[i];
         if (i == 0 || term.flow != p->terms[i - 1].flow)
-            find_unitary_overlaps(p, term.flow, with_flow);
-        double *sum = p->on_flow + term.skeleton * n_flows;
+            find_unitary_entries(p, term.flow, with_flow);
+        double *sum = p->on_flow + term.topology * n_flows;
         for (size_t f = 0; f < n_flows; f++) sum[f] += term.coefficient * with_flow[f];
     }
     free(with_flow);
     return true;
 }
 
-/* Gluons alone have one skeleton. */
+/* Gluons alone have one topology. */
 static bool project_leading(projection *p)
 {
     const bgme_expansion *e = &p->expansion;
@@ -125,39 +127,39 @@ static bool project_leading(projection *p)
     return true;
 }
 
-static double *overlaps_by(bool (*project)(projection *), const bgme_basis *basis)
+static double *entries_by(bool (*project)(projection *), const bgme_basis *basis)
 {
-    const size_t n_words = basis->n_skeletons * basis->n_permutations;
+    const size_t n_orderings = basis->n_topologies * basis->n_permutations;
     projection p = {.basis = basis, .power_of_n = {1}};
     const bgme_expansion *e = &p.expansion;
-    for (int i = 0; i < BGME_WORD_CAPACITY; i++)
+    for (int i = 0; i < BGME_ORDERING_CAPACITY; i++)
         p.power_of_n[i + 1] = BGME_COLOURS * p.power_of_n[i];
     if (bgme_expansion_init(&p.expansion, basis))
-        p.on_flow = calloc(basis->n_skeletons * e->n_flows + 1, sizeof *p.on_flow);
-    double *overlaps = p.on_flow && project(&p)
-                           ? calloc(basis->n_skeletons * n_words + 1, sizeof *overlaps)
-                           : NULL;
+        p.on_flow = calloc(basis->n_topologies * e->n_flows + 1, sizeof *p.on_flow);
+    double *entries = p.on_flow && project(&p)
+                          ? calloc(basis->n_topologies * n_orderings + 1, sizeof *entries)
+                          : NULL;
 
-    for (size_t s = 0; overlaps && s < basis->n_skeletons; s++)
-        for (size_t w = 0; w < n_words; w++) {
+    for (size_t s = 0; entries && s < basis->n_topologies; s++)
+        for (size_t w = 0; w < n_orderings; w++) {
             const double *on_flow = p.on_flow + s * e->n_flows;
             double sum = 0;
             for (size_t t = e->first[w]; t < e->first[w + 1]; t++)
                 sum += e->terms[t].coefficient * on_flow[e->terms[t].flow];
-            overlaps[s * n_words + w] = sum;
+            entries[s * n_orderings + w] = sum;
         }
     free(p.on_flow);
     free(p.terms);
     bgme_expansion_release(&p.expansion);
-    return overlaps;
+    return entries;
 }
 
-double *bgme_overlaps_create(const bgme_basis *basis)
+double *bgme_matrix_entries_create(const bgme_basis *basis)
 {
-    return overlaps_by(project_exactly, basis);
+    return entries_by(project_exactly, basis);
 }
 
-double *bgme_leading_overlaps_create(const bgme_basis *basis)
+double *bgme_leading_entries_create(const bgme_basis *basis)
 {
-    return overlaps_by(project_leading, basis);
+    return entries_by(project_leading, basis);
 }
