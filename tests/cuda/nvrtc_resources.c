@@ -12,16 +12,16 @@
 static bgme_status emit_kernel(const char *process, char **source)
 {
     bgme_options options;
-    bgme_reaction reaction;
-    bgme_problem *problem = NULL;
+    bgme_subprocess subprocess;
+    bgme_request *request = NULL;
     bgme_plan *plan = NULL;
     bgme_status status = bgme_options_parse(NULL, &options);
-    if (status == BGME_OK) status = bgme_reaction_parse(process, BGME_MODEL_SM, &reaction);
-    if (status == BGME_OK) status = bgme_problem_create(&reaction, &options, &problem);
-    if (status == BGME_OK) status = bgme_plan_create(problem, &plan);
+    if (status == BGME_OK) status = bgme_subprocess_parse(process, BGME_MODEL_SM, &subprocess);
+    if (status == BGME_OK) status = bgme_request_create(&subprocess, &options, &request);
+    if (status == BGME_OK) status = bgme_plan_create(request, &plan);
     if (status == BGME_OK) status = bgme_emit_kernel(plan, source);
     bgme_plan_destroy(plan);
-    free(problem);
+    free(request);
     return status;
 }
 

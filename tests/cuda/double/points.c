@@ -17,8 +17,8 @@ void double_launch_points(const bgme_point_launch *launch, size_t n_blocks, size
     const bgme_space *s = &launch->space;
     const bgme_points *p = &launch->points;
     REQUIRE(block_threads <= BGME_POINT_THREADS && n_blocks * block_threads >= p->count);
-    const void *const arrays[] = {s->outlines, s->channels, s->threshold, s->alias, s->edges,
-                                  p->channel,  p->weight,   p->momenta,   p->bins};
+    const void *const arrays[] = {s->externals, s->channels, s->threshold, s->alias, s->edges,
+                                  p->channel,   p->weight,   p->momenta,   p->bins};
     /* The guard pages see to their lengths. */
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         REQUIRE(double_may_use(stream, arrays[i], 1));
