@@ -140,11 +140,15 @@ BGME_KERNEL weyl as_weyl(vec4 v)
     return w;
 }
 
-/* Loads a spinor's four cells, multiplied by i if asked. */
+/* A spinor, multiplied by i if asked. */
+BGME_KERNEL vec4 turned(vec4 v, bool times_i)
+{
+    return times_i ? make_vec4(-v.x, v.t, -v.z, v.y) : v;
+}
+
 BGME_KERNEL vec4 load_turned(const cell *at, bool times_i)
 {
-    const vec4 v = load_vec4(at);
-    return times_i ? make_vec4(-v.x, v.t, -v.z, v.y) : v;
+    return turned(load_vec4(at), times_i);
 }
 
 #endif

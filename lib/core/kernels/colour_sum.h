@@ -6,6 +6,20 @@
 
 enum { BGME_TILE_COLUMNS = 4 };
 
+BGME_KERNEL void walsh_hadamard(lane *x, int radix)
+{
+    BGME_UNROLL
+    for (int half = 1; half < radix; half *= 2) {
+        BGME_UNROLL
+        for (int i = 0; i < radix; i++) {
+            if (i & half) continue;
+            const lane low = x[i], high = x[i + half];
+            x[i] = low + high;
+            x[i + half] = low - high;
+        }
+    }
+}
+
 /* A Walsh-Hadamard transform of length `radix`, in place, for each cell of the rows. */
 BGME_KERNEL void butterfly_of(const bgme_rows_op *op, cell *first, int radix)
 {
@@ -16,16 +30,7 @@ BGME_KERNEL void butterfly_of(const bgme_rows_op *op, cell *first, int radix)
             lane x[8];
             BGME_UNROLL
             for (int i = 0; i < radix; i++) x[i] = load(at + i * distance);
-            BGME_UNROLL
-            for (int half = 1; half < radix; half *= 2) {
-                BGME_UNROLL
-                for (int i = 0; i < radix; i++) {
-                    if (i & half) continue;
-                    const lane low = x[i], high = x[i + half];
-                    x[i] = low + high;
-                    x[i + half] = low - high;
-                }
-            }
+            walsh_hadamard(x, radix);
             BGME_UNROLL
             for (int i = 0; i < radix; i++) store(at + i * distance, x[i]);
         }
