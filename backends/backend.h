@@ -32,6 +32,10 @@ struct bgme_engine {
     bgme_status (*evaluate)(bgme_engine *engine, const bgme_events *events, bgme_faults *faults);
     /* For arrays in device memory; NULL if the back end has none. */
     bgme_status (*enqueue)(bgme_engine *engine, const bgme_events *events, void *stream);
+    /* Copies coupling tables, [n_tables][n_couplings], among which bgme_events.table chooses. An
+     * engine starts with the one table of its programs. No other thread uses the engine meanwhile.
+     */
+    bgme_status (*bind)(bgme_engine *engine, size_t n_tables, const double *tables);
     void (*describe)(const bgme_engine *engine, bgme_facts *facts);
     void (*destroy)(bgme_engine *engine);
     size_t grain; /* The events of a call that are enough for it to run at full speed. */

@@ -11,6 +11,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum {
@@ -26,6 +27,11 @@ enum {
     UNEVEN_EVENTS_PER_LANE = 32
 };
 
+/* Copies of an engine's two programs, which share all with them but the coupling table. */
+typedef struct bound_programs {
+    bgme_program wide, narrow;
+} bound_programs;
+
 typedef struct cpu_engine {
     bgme_engine base;
     const bgme_isa *isa;
@@ -34,6 +40,8 @@ typedef struct cpu_engine {
     /* The fastest program for full vectors, and one that fills a vector from fewer events. They
      * give the same bits, and may be the same program. */
     bgme_program *wide, *narrow;
+    size_t n_tables;
+    bound_programs *bound;      /* By table. The tables follow in the same block. */
     size_t chunk, narrow_up_to; /* In events. */
     size_t arena_bytes;
     bgme_pool arenas;
@@ -94,8 +102,10 @@ static void run_range(const cpu_engine *cpu, void *arena, const bgme_events *eve
 {
     const size_t tail = (end - first) & (events_per_vector(cpu, cpu->wide) - 1);
     const size_t split = tail <= cpu->narrow_up_to ? end - tail : end;
-    if (first < split) cpu->isa->run(cpu->wide, arena, events, first, split, faults);
-    if (split < end) isa_for(cpu, end - split)->run(cpu->narrow, arena, events, split, end, faults);
+    const bound_programs *bound = cpu->bound + events->table;
+    if (first < split) cpu->isa->run(&bound->wide, arena, events, first, split, faults);
+    if (split < end)
+        isa_for(cpu, end - split)->run(&bound->narrow, arena, events, split, end, faults);
 }
 
 typedef struct job {
@@ -126,6 +136,25 @@ static bgme_status evaluate(bgme_engine *engine, const bgme_events *events, bgme
     return BGME_OK;
 }
 
+static bgme_status bind(bgme_engine *engine, size_t n_tables, const double *tables)
+{
+    cpu_engine *cpu = (cpu_engine *)engine;
+    const size_t length = cpu->wide->n_couplings;
+    if (n_tables > cpu->n_tables) {
+        bound_programs *grown = malloc(n_tables * (sizeof *grown + length * sizeof *tables));
+        if (!grown) return BGME_FAIL(BGME_ERR_MEMORY, "no memory for the coupling tables");
+        free(cpu->bound);
+        cpu->bound = grown;
+        cpu->n_tables = n_tables;
+    }
+    double *table = memcpy(cpu->bound + cpu->n_tables, tables, n_tables * length * sizeof *tables);
+    for (bound_programs *b = cpu->bound; b < cpu->bound + n_tables; b++, table += length) {
+        *b = (bound_programs){*cpu->wide, *cpu->narrow};
+        b->wide.couplings = b->narrow.couplings = table;
+    }
+    return BGME_OK;
+}
+
 static double bytes_of(const bgme_program *p)
 {
     return (double)(p->n_ops * sizeof *p->ops + p->n_maps * sizeof *p->maps +
@@ -151,6 +180,7 @@ static void destroy(bgme_engine *engine)
     for (void *arena; (arena = bgme_pool_take(&cpu->arenas));) free(arena);
     if (cpu->narrow != cpu->wide) bgme_cpu_program_destroy(cpu->narrow);
     bgme_cpu_program_destroy(cpu->wide);
+    free(cpu->bound);
     free(cpu);
 }
 
@@ -198,13 +228,17 @@ bgme_status bgme_cpu_engine_create(bgme_plan *plan, int threads, bgme_engine **o
     const bgme_options *options = plan->request->options;
     cpu_engine *cpu = calloc(1, sizeof *cpu);
     if (!cpu) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory while planning");
-    cpu->base = (bgme_engine){
-        .name = "cpu", .evaluate = evaluate, .describe = describe, .destroy = destroy};
+    cpu->base = (bgme_engine){.name = "cpu",
+                              .evaluate = evaluate,
+                              .bind = bind,
+                              .describe = describe,
+                              .destroy = destroy};
     cpu->n_threads = bgme_threads_resolve(threads);
     bgme_status status = bgme_isa_select(options->isa, &cpu->isa);
     if (status == BGME_OK) status = create_programs(cpu, plan);
     if (status == BGME_OK) status = bgme_cpu_compile(cpu->wide, cpu->isa, options);
     if (status == BGME_OK) status = bgme_cpu_compile(cpu->narrow, cpu->isa, options);
+    if (status == BGME_OK) status = bind(&cpu->base, 1, cpu->wide->couplings);
     if (status != BGME_OK) {
         destroy(&cpu->base);
         return status;

@@ -77,7 +77,7 @@ OUT_OF_LINE void load_inputs(const lanes *l, part *p, bool one_event)
     for (int bit = 0; bit < program->spread; bit++)
         arena[BGME_CHOICE_CELL(n_legs, bit)] =
             choose((lane_mask) - (p->number >> bit & 1), splat(1), splat(0));
-    p->status = begin_events(&program->signature, arena);
+    p->status = begin_events(&program->signature, program->couplings, arena);
     p->weight = event_weight(&program->signature, arena);
 }
 
@@ -86,7 +86,7 @@ BGME_KERNEL void run_part(const lanes *l, int index, bool last)
 {
     const bgme_program *program = l->program;
     if (program->compiled)
-        program->compiled(l->arena);
+        program->compiled(l->arena, program->couplings);
     else
         BGME_INTERPRET(program, 0, program->n_double_ops, l->arena);
     if (!l->single_arena) return;

@@ -61,6 +61,15 @@ static bgme_status evaluate(bgme_engine *engine, const bgme_events *events, bgme
     return bgme_queue_run(events->count, hybrid->n_workers, work_on, &j, faults);
 }
 
+static bgme_status bind(bgme_engine *engine, size_t n_tables, const double *tables)
+{
+    const hybrid_engine *hybrid = (hybrid_engine *)engine;
+    bgme_status status = hybrid->cpu->bind(hybrid->cpu, n_tables, tables);
+    for (int i = 0; i < hybrid->n_gpus && status == BGME_OK; i++)
+        status = hybrid->gpus[i]->bind(hybrid->gpus[i], n_tables, tables);
+    return status;
+}
+
 static void describe(const bgme_engine *engine, bgme_facts *facts)
 {
     const hybrid_engine *hybrid = (const hybrid_engine *)engine;
@@ -88,8 +97,11 @@ bgme_status bgme_hybrid_engine_create(bgme_plan *plan, bgme_engine *const *gpus,
         free(hybrid);
         return status;
     }
-    hybrid->base = (bgme_engine){
-        .name = "hybrid", .evaluate = evaluate, .describe = describe, .destroy = destroy};
+    hybrid->base = (bgme_engine){.name = "hybrid",
+                                 .evaluate = evaluate,
+                                 .bind = bind,
+                                 .describe = describe,
+                                 .destroy = destroy};
 
     hybrid->n_cpu_threads = bgme_threads_resolve(plan->request->options->threads);
     hybrid->n_gpus = n_gpus;

@@ -39,7 +39,7 @@ BGME_KERNEL void load_inputs(const bgme_launch *launch, size_t place, size_t num
           events->alpha_s ? events->alpha_s[event] : events->default_alpha_s);
     for (int bit = 0; bit < program->spread; bit++)
         store(arena + BGME_CHOICE_CELL(n_legs, bit), (double)(number >> bit & 1));
-    const int status = (int)begin_events(&program->signature, arena);
+    const int status = (int)begin_events(&program->signature, program->couplings, arena);
     store(extra_cell(launch, place, BGME_STATUS_CELL), d ? drawn_status(d, status) : status);
     if (d) write_draw(program, events, d, arena, 0);
 }

@@ -44,10 +44,10 @@ void bgme_compiled_describe(const bgme_compiled *compiled, bgme_facts *facts)
 }
 
 bgme_status bgme_compiled_enqueue(const bgme_compiled *compiled, const bgme_events *events,
-                                  CUstream stream)
+                                  const double *couplings, CUstream stream)
 {
     const size_t n_blocks = (events->count + BGME_BLOCK_THREADS - 1) / BGME_BLOCK_THREADS;
-    void *arguments[] = {(void *)events};
+    void *arguments[] = {(void *)events, (void *)&couplings};
     return BGME_CU(cuLaunchKernel, compiled->kernel, (unsigned)n_blocks, 1, 1, BGME_BLOCK_THREADS,
                    1, 1, 0, stream, arguments, NULL);
 }

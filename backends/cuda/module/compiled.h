@@ -26,6 +26,6 @@ static inline bool bgme_compiled_takes(const bgme_compiled *compiled, const bgme
 }
 
 bgme_status bgme_compiled_enqueue(const bgme_compiled *compiled, const bgme_events *events,
-                                  CUstream stream);
+                                  const double *couplings, CUstream stream);
 
 #endif

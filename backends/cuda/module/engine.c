@@ -52,6 +52,16 @@ static bgme_status enqueue(bgme_engine *engine, const bgme_events *events, void 
     return status;
 }
 
+static bgme_status bind(bgme_engine *engine, size_t n_tables, const double *tables)
+{
+    cuda_engine *cuda = (cuda_engine *)engine;
+    BGME_TRY(bgme_gpu_enter(cuda->runner.gpu));
+    if (cuda->has_enqueued) bgme_driver.cuCtxSynchronize();
+    const bgme_status status = bgme_runner_bind(&cuda->runner, n_tables, tables);
+    bgme_gpu_leave();
+    return status;
+}
+
 static void describe(const bgme_engine *engine, bgme_facts *facts)
 {
     const bgme_runner *runner = &((const cuda_engine *)engine)->runner;
@@ -109,6 +119,7 @@ bgme_status bgme_gpu_engine_create(const bgme_cuda_request *request, int device,
     cuda->base = (bgme_engine){.name = "cuda",
                                .evaluate = evaluate,
                                .enqueue = enqueue,
+                               .bind = bind,
                                .describe = describe,
                                .destroy = destroy,
                                .grain = cuda->runner.variants[0].chunk_events,

@@ -104,13 +104,24 @@ bgme_status bgme_runner_init(bgme_runner *runner, const bgme_gpu *gpu,
         if (runner->blas || walks(&variant->program)) keep_in_double(&variant->program);
         size_chunks(runner, variant, request->max_memory);
     }
-    return BGME_OK;
+    return bgme_runner_bind(runner, 1, request->programs[0]->couplings);
+}
+
+bgme_status bgme_runner_bind(bgme_runner *runner, size_t n_tables, const double *tables)
+{
+    const size_t bytes = n_tables * runner->variants[0].program.n_couplings * sizeof *tables;
+    void *uploaded = NULL;
+    const bgme_status status = bgme_gpu_upload(runner->gpu, tables, bytes, &uploaded);
+    bgme_gpu_free(status == BGME_OK ? runner->tables : uploaded);
+    if (status == BGME_OK) runner->tables = uploaded;
+    return status;
 }
 
 void bgme_runner_release(bgme_runner *runner, bool on_device)
 {
     bgme_blas_destroy(runner->blas, on_device);
     if (on_device) bgme_compiled_release(&runner->compiled);
+    if (on_device) bgme_gpu_free(runner->tables);
     for (int i = 0; i < runner->n_variants && on_device; i++) {
         const bgme_program *program = &runner->variants[i].program;
         bgme_gpu_free(program->ops);
@@ -142,6 +153,11 @@ static const bgme_variant *variant_for(const bgme_runner *runner, size_t n_event
     return variant;
 }
 
+static double *table_for(const bgme_runner *runner, const bgme_events *events)
+{
+    return runner->tables + events->table * runner->variants[0].program.n_couplings;
+}
+
 static bgme_status enqueue_chunk(const bgme_runner *runner, const bgme_variant *variant,
                                  const bgme_events *events, CUdeviceptr memory, CUstream stream)
 {
@@ -152,6 +168,7 @@ static bgme_status enqueue_chunk(const bgme_runner *runner, const bgme_variant *
                           .arena = bgme_device_pointer(memory + scratch_bytes(runner)),
                           .warp_cells = variant->warp_cells,
                           .end_op = variant->program.n_double_ops};
+    launch.program.couplings = table_for(runner, events);
     if (walks(&variant->program))
         return bgme_gpu_launch(gpu->walk_lane, &launch, smaller(n_lanes, gpu->resident_lanes),
                                stream);
@@ -183,7 +200,7 @@ bgme_status bgme_runner_enqueue(const bgme_runner *runner, const bgme_events *ev
                                 CUstream stream)
 {
     if (bgme_compiled_takes(&runner->compiled, events))
-        return bgme_compiled_enqueue(&runner->compiled, events, stream);
+        return bgme_compiled_enqueue(&runner->compiled, events, table_for(runner, events), stream);
     const bgme_variant *variant = variant_for(runner, events->count);
     size_t chunk = smaller(events->count, variant->chunk_events);
     CUdeviceptr memory;

@@ -13,11 +13,12 @@ typedef struct bgme_variant {
     size_t chunk_events; /* The most that one launch takes. */
 } bgme_variant;
 
-/* Constant once it is made. */
+/* Only bgme_runner_bind() changes it once it is made. */
 typedef struct bgme_runner {
     const bgme_gpu *gpu;
     bgme_blas *blas; /* NULL for the fused colour sum. */
     bgme_compiled compiled;
+    double *tables; /* The coupling tables, on the device. */
     int n_legs, n_variants;
     bgme_variant variants[BGME_CUDA_MAX_PROGRAMS]; /* Ever more spread. */
 } bgme_runner;
@@ -25,6 +26,9 @@ typedef struct bgme_runner {
 /* Release the runner even if this fails. */
 bgme_status bgme_runner_init(bgme_runner *runner, const bgme_gpu *gpu,
                              const bgme_cuda_request *request);
+
+/* As bgme_engine.bind. No kernel may still be reading the old tables. */
+bgme_status bgme_runner_bind(bgme_runner *runner, size_t n_tables, const double *tables);
 
 /* Without `on_device`, it frees only host memory. */
 void bgme_runner_release(bgme_runner *runner, bool on_device);

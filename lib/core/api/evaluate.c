@@ -20,6 +20,7 @@ static void describe_events(const bgme_process *process, const bgme_batch *batch
     e->status = batch->status;
     e->ids = batch->event_ids;
     e->first_id = 0;
+    e->table = 0;
     e->random = batch->random;
     e->helicities = batch->helicities;
     e->chosen_helicities = NULL;

@@ -12,10 +12,11 @@ bgme_status bgme_emit_c(bgme_plan *plan, const char *name, char **text);
 bgme_status bgme_emit_cuda(bgme_plan *plan, const char *name, char **text);
 bgme_status bgme_emit_graphviz(bgme_plan *plan, const char *name, char **text);
 
-/* For the CPU back end: `void BGME_COMPILED_NAME(void *arena)`, which stands in for run_ops(). */
+/* For the CPU back end: BGME_COMPILED_NAME, for bgme_program.compiled. */
 bgme_status bgme_emit_operations(const bgme_program *program, char **text);
 
-/* For the CUDA back end: a kernel that takes bgme_events, with a thread for each event. */
+/* For the CUDA back end: a kernel that takes bgme_events and a coupling table, with a thread for
+ * each event. */
 bgme_status bgme_emit_kernel(bgme_plan *plan, char **text);
 
 #endif

@@ -86,16 +86,23 @@ static void write_words(FILE *file, const void *object, size_t size)
     }
 }
 
+static void write_numbers(FILE *file, const char *name, const double *numbers, size_t count)
+{
+    fprintf(file, "BGME_TABLE double %s[] = {", name);
+    for (size_t i = 0; i < count; i++)
+        fprintf(file, "%s%.16e,", i % 4 ? " " : "\n    ", numbers[i]);
+    fputs(" 0};\n", file);
+}
+
 /* Each table ends in a zero, since C has no empty arrays. */
 static void write_tables(FILE *file, const bgme_program *program)
 {
     fputs("BGME_TABLE uint32_t maps[] = {", file);
     for (size_t i = 0; i < program->n_maps; i++)
         fprintf(file, "%s%u,", i % 16 ? " " : "\n    ", program->maps[i]);
-    fputs(" 0};\nBGME_TABLE double constants[] = {", file);
-    for (size_t i = 0; i < program->n_constants; i++)
-        fprintf(file, "%s%.16e,", i % 4 ? " " : "\n    ", program->constants[i]);
     fputs(" 0};\n", file);
+    write_numbers(file, "constants", program->constants, program->n_constants);
+    write_numbers(file, "frozen_couplings", program->couplings, program->n_couplings);
 }
 
 static uint32_t end_of_squares(const bgme_program *program)
@@ -110,6 +117,7 @@ static void write_data(FILE *file, const bgme_program *program, bool straight)
     image.ops = NULL;
     image.maps = NULL;
     image.constants = NULL;
+    image.couplings = NULL;
     fprintf(
         file,
         "\n/* The program. */\n#define SPREAD %d\n#define ARENA_CELLS %u\n#define OP_WORDS %zu\n"
@@ -129,18 +137,35 @@ static void write_data(FILE *file, const bgme_program *program, bool straight)
     fputs("\n", file);
 }
 
+static bool is_fixed_entry(uint32_t index)
+{
+    return index >= BGME_ENTRY_ZERO && index < BGME_FIRST_FREE_ENTRY;
+}
+
+/* Whether all that the operation reads from the coupling table is 0, 1 or -1 in every table. */
+static bool has_fixed_entries(const bgme_op *op)
+{
+    if (op->kernel < BGME_OP_ADD_MOMENTA) return is_fixed_entry(op->product.factor);
+    const bgme_kinematic_op *k = &op->kinematic;
+    return op->kernel == BGME_OP_DENOMINATOR && is_fixed_entry(k->mass2) && !k->has_width &&
+           (!k->of_two_legs || (is_fixed_entry(k->leg_mass[0]) && is_fixed_entry(k->leg_mass[1])));
+}
+
 static void write_straight(FILE *file, const bgme_program *program)
 {
     for (size_t i = 0; i < program->n_ops; i++) {
-        fprintf(file, "STEP(%zu, %s, ", i, bgme_kernel_names[program->ops[i].kernel]);
+        fprintf(file, "STEP(%zu, %s, %s, ", i, bgme_kernel_names[program->ops[i].kernel],
+                has_fixed_entries(&program->ops[i]) ? "frozen_couplings" : "couplings");
         write_words(file, &program->ops[i], sizeof(bgme_op));
         fputs(")\n", file);
     }
-    fprintf(file, "\nBGME_KERNEL void run_operations(cell *arena)\n{\n    cell own[%u];\n",
+    fprintf(file,
+            "\nBGME_KERNEL void run_operations(const double *couplings, cell *arena)\n{\n    cell "
+            "own[%u];\n",
             program->n_cells);
     for (uint32_t at = 0; at < program->squares; at++)
         fprintf(file, "    own[%u] = arena[%u];\n", at, at);
-    for (size_t i = 0; i < program->n_ops; i++) fprintf(file, "    step_%zu(own);\n", i);
+    for (size_t i = 0; i < program->n_ops; i++) fprintf(file, "    step_%zu(couplings, own);\n", i);
     for (uint32_t at = program->squares; at < end_of_squares(program); at++)
         fprintf(file, "    arena[%u] = own[%u];\n", at, at);
     fputs("}\n", file);
@@ -169,14 +194,15 @@ static void write_calls(FILE *file, const bgme_program *program, const shapes *s
     }
     fputs("};\n", file);
     for (size_t first = 0; first < program->n_ops; first += CALLS_PER_FUNCTION) {
-        fprintf(file, "\nOUT_OF_LINE void run_from_%zu(cell *arena)\n{\n", first);
+        fprintf(file, "\nOUT_OF_LINE void run_from_%zu(const double *couplings, cell *arena)\n{\n",
+                first);
         for (size_t i = first; i < first + CALLS_PER_FUNCTION && i < program->n_ops; i++)
-            fprintf(file, "    shape_%d(ops + %zu, arena);\n", s->of_operation[i], i);
+            fprintf(file, "    shape_%d(ops + %zu, couplings, arena);\n", s->of_operation[i], i);
         fputs("}\n", file);
     }
-    fputs("\nBGME_KERNEL void run_operations(cell *arena)\n{\n", file);
+    fputs("\nBGME_KERNEL void run_operations(const double *couplings, cell *arena)\n{\n", file);
     for (size_t first = 0; first < program->n_ops; first += CALLS_PER_FUNCTION)
-        fprintf(file, "    run_from_%zu(arena);\n", first);
+        fprintf(file, "    run_from_%zu(couplings, arena);\n", first);
     fputs("}\n", file);
 }
 

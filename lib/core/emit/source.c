@@ -104,8 +104,9 @@ bgme_status bgme_emit_operations(const bgme_program *program, char **text)
     bgme_status status = bgme_page_open(&page);
     if (status != BGME_OK) return status;
     status = write_program(page.file, program, &c);
-    fputs("__attribute__((visibility(\"default\"))) void " BGME_COMPILED_NAME "(void *arena)\n"
-          "{\n    run_operations(arena);\n}\n",
+    fputs("__attribute__((visibility(\"default\"))) void " BGME_COMPILED_NAME
+          "(void *arena, const double *couplings)\n"
+          "{\n    run_operations(couplings, arena);\n}\n",
           page.file);
     return bgme_page_close(&page, status, text);
 }

@@ -4,7 +4,11 @@
  * together with one polarisation of the "spread" legs. A current is stored as
  * [polarisation of its other legs][real, imaginary if any][component]; a Weyl spinor is always
  * complex and takes four cells. Every vertex is linear in each operand, so the planner splits
- * complex products into operations on real planes, and the kernels need only real vectors.
+ * complex products into operations on real and imaginary parts, and the kernels need only real
+ * vectors.
+ *
+ * No operation holds a number of the model. It holds an index into the program's coupling table,
+ * so that other parameters, or other flavours, need only another table.
  *
  * Generated source holds these structs as words, so they have `unused` members in place of padding.
  */
@@ -57,7 +61,7 @@ typedef struct bgme_other_rows {
 } bgme_other_rows;
 
 typedef struct bgme_product_op {
-    double factor;
+    uint32_t factor, unused; /* The factor's index in the coupling table. */
     bgme_operand a, b, c;
     union {
         uint32_t momenta[2];    /* For BGME_OP_VVV: those of a and b. */
@@ -71,23 +75,24 @@ typedef struct bgme_product_op {
     uint8_t opposite;
 } bgme_product_op;
 
+/* A denominator is D = p^2 - M^2 + i M Gamma. */
 typedef struct bgme_kinematic_op {
-    double mass2, mass_width; /* D = p^2 - mass2 + i mass_width; 1/D is complex if that is not 0. */
     uint32_t momentum, other_momentum;
+    uint32_t mass2, mass_width; /* The indices of M^2 and M Gamma in the coupling table. */
+    uint8_t has_width;          /* Then 1/D is complex. */
     uint8_t timelike_width_only;
-    /* p is the sum of two external legs, with these masses, and there is no width. */
-    uint8_t of_two_legs, unused[6];
-    double leg_mass[2];
+    uint8_t of_two_legs, unused; /* p is the sum of two external legs, and there is no width. */
+    uint16_t leg_mass[2];        /* The indices of their masses. */
 } bgme_kinematic_op;
 
 typedef struct bgme_leg_op {
-    double mass;
+    uint32_t mass;   /* Its index in the coupling table. */
     uint32_t at;     /* A vector's momentum, or a spinor's BGME_OP_SPINOR_ROOT. */
     uint32_t choice; /* The cell that holds each lane's state, or 0 for first_state and the next. */
     uint8_t first_state, n_states;
     uint8_t antiparticle, half;
     uint8_t circular; /* A vector's states are helicities, and so complex. */
-    uint8_t unused[3];
+    uint8_t massive, unused[2];
 } bgme_leg_op;
 
 /* `count` rows of `width` cells each, `stride` apart. */
@@ -136,12 +141,20 @@ typedef struct bgme_signature {
     int momenta_policy;
     int strong_power; /* The value is the sum of the squares times norm * (g_s^2)^strong_power. */
     double norm;
-    double mass[BGME_MAX_LEGS];
+    double mass[BGME_MAX_LEGS];  /* As in the coupling table. */
     uint32_t unit_cells, unused; /* See units.h; 0 in double precision. */
     bgme_strategy strategy;
 } bgme_signature;
 
 enum { BGME_MAX_SPREAD = 12, BGME_FIRST_LEG_WITH_UNIT = 4 };
+
+/* After the legs' masses, a coupling table holds the numbers that are the same in every table. */
+enum {
+    BGME_ENTRY_ZERO = BGME_MAX_LEGS,
+    BGME_ENTRY_ONE,
+    BGME_ENTRY_MINUS_ONE,
+    BGME_FIRST_FREE_ENTRY
+};
 
 /* The arena starts with its inputs: the momenta [leg][4], g_s^2, each spread leg's state, and
  * whatever the strategy draws. */
@@ -160,20 +173,22 @@ typedef struct bgme_program {
     uint32_t n_cells, n_single_cells;
     /* The squares, one per column of the amplitudes: n_runs runs of run_length cells. */
     uint32_t squares, n_runs, run_length;
-    size_t n_ops, n_maps, n_constants;
+    size_t n_ops, n_maps, n_constants, n_couplings;
     bgme_op *ops;
     uint32_t *maps;
-    double *constants;
+    double *constants; /* Those that no parameter changes, such as colour factors. */
+    /* The coupling table. It starts with the legs' masses, and its layout is the same for all
+     * programs of a plan. */
+    double *couplings;
     /* Per lane; and what it would be with every amplitude a tree of its own, and a dense colour
      * sum. */
     bgme_cost cost, unmerged_cost;
     /* On the CPU, with compile=on: all operations as machine code, and the file that it came in. */
-    void (*compiled)(void *arena);
+    void (*compiled)(void *arena, const double *couplings);
     void *library;
     /* The operations after the first n_double_ops run in a second arena, of n_single_cells floats.
      * It starts with a copy of the cells before the squares, and the squares are copied back. */
     size_t n_double_ops;
-
 } bgme_program;
 
 /* The entry point of code that is generated for a back end. */
@@ -196,6 +211,7 @@ typedef struct bgme_events {
     int32_t *colour_tags;
     double *helicity_values;
     size_t n_legs, n_randoms, n_helicities; /* The lengths of an event's rows in those arrays. */
+    size_t table; /* Which of the engine's coupling tables all these events take. */
 } bgme_events;
 
 #endif

@@ -19,8 +19,8 @@
 #define BGME_REPAIR_TOLERANCE 1e-2
 
 /* A bgme_event_status per lane. Written so that NaN fails every test. */
-BGME_KERNEL lane check_momenta(const bgme_signature *signature, const cell *arena,
-                               bool before_repair)
+BGME_KERNEL lane check_momenta(const bgme_signature *signature, const double *mass,
+                               const cell *arena, bool before_repair)
 {
     const lane ok = splat(BGME_EVENT_OK), off_shell = splat(BGME_EVENT_OFF_SHELL);
     const vec4 in = total_momentum(arena, 0, signature->n_incoming);
@@ -32,8 +32,7 @@ BGME_KERNEL lane check_momenta(const bgme_signature *signature, const cell *aren
                          ok, splat(BGME_EVENT_NOT_CONSERVED));
     for (int leg = 0; leg < signature->n_legs; leg++) {
         const vec4 p = load_vec4(arena + BGME_MOMENTUM_CELL(leg));
-        const lane excess =
-            magnitude(dot(p, p) - splat(signature->mass[leg] * signature->mass[leg]));
+        const lane excess = magnitude(dot(p, p) - splat(mass[leg] * mass[leg]));
         status = choose(p.t >= splat(0), status, off_shell);
         if (!before_repair)
             status =
@@ -45,18 +44,20 @@ BGME_KERNEL lane check_momenta(const bgme_signature *signature, const cell *aren
 }
 
 /* Checks the inputs and turns them into what programs expect: all momenta outgoing, and g_s^2 for
- * alpha_s. Returns a bgme_event_status per lane. */
-BGME_KERNEL lane begin_events(const bgme_signature *signature, cell *arena)
+ * alpha_s. The legs' masses are the start of the coupling table. Returns a bgme_event_status per
+ * lane. */
+BGME_KERNEL lane begin_events(const bgme_signature *signature, const double *mass, cell *arena)
 {
     lane status = splat(BGME_EVENT_OK);
     if (signature->momenta_policy == BGME_MOMENTA_REPAIR) {
-        status = check_momenta(signature, arena, true);
-        repair_momenta(signature, arena);
-        const lane_mask repaired = check_momenta(signature, arena, false) == splat(BGME_EVENT_OK);
+        status = check_momenta(signature, mass, arena, true);
+        repair_momenta(signature, mass, arena);
+        const lane_mask repaired =
+            check_momenta(signature, mass, arena, false) == splat(BGME_EVENT_OK);
         status = choose(repaired | (status != splat(BGME_EVENT_OK)), status,
                         splat(BGME_EVENT_OFF_SHELL));
     } else if (signature->momenta_policy == BGME_MOMENTA_CHECK) {
-        status = check_momenta(signature, arena, false);
+        status = check_momenta(signature, mass, arena, false);
     }
     for (int leg = 0; leg < signature->n_incoming; leg++) {
         cell *at = arena + BGME_MOMENTUM_CELL(leg);

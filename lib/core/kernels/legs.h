@@ -33,7 +33,8 @@ BGME_KERNEL lane state_number(const bgme_leg_op *op, const cell *arena, int i)
  * momentum (Duff et al., JCGT 6 (2017) 1), which gives the same sum as helicities do; or they are
  * the helicities +1 and -1 of an outgoing leg, (first -+ i second) / sqrt2. State 2 is
  * longitudinal. */
-BGME_KERNEL void leg_vector(const bgme_leg_op *op, const cell *arena, cell *out)
+BGME_KERNEL void leg_vector(const bgme_leg_op *op, const double *couplings, const cell *arena,
+                            cell *out)
 {
     const motion m = motion_of(arena + op->at);
     const lane sign = choose(m.z < splat(0), splat(-1), splat(1));
@@ -47,7 +48,7 @@ BGME_KERNEL void leg_vector(const bgme_leg_op *op, const cell *arena, cell *out)
         const lane_mask is_second = state_number(op, arena, i) > splat(0);
         if (op->first_state + i == 2) {
             const vec4 along = {m.size, m.energy * x, m.energy * y, m.energy * (inverse * m.z)};
-            store_vec4(out, scale(splat(1 / op->mass), along));
+            store_vec4(out, scale(splat(1 / couplings[op->mass]), along));
             if (op->circular) store_vec4(out + 4, zero_vec4());
         } else if (op->circular) {
             const lane norm = splat(0.70710678118654752440);
@@ -73,7 +74,8 @@ BGME_KERNEL void spinor_root(const bgme_kinematic_op *op, const cell *arena, cel
 /* One half of u, v or their bars. State 0 has helicity h = +1 and state 1 has h = -1, counted as
  * if the leg were outgoing. All four spinors are stored as (sqrt(E + h p), +-sqrt(E - h p)) chi_-h,
  * with the minus for an antiparticle. */
-BGME_KERNEL void leg_spinor(const bgme_leg_op *op, const cell *arena, cell *out)
+BGME_KERNEL void leg_spinor(const bgme_leg_op *op, const double *couplings, const cell *arena,
+                            cell *out)
 {
     const vec4 chi_plus = load_vec4(arena + op->at);
     const vec4 chi_minus = {chi_plus.y, -chi_plus.z, -chi_plus.t, chi_plus.x};
@@ -81,9 +83,9 @@ BGME_KERNEL void leg_spinor(const bgme_leg_op *op, const cell *arena, cell *out)
     const double sign = op->antiparticle && op->half ? -1 : 1;
     const lane large = splat(sign);
     lane small = splat(0);
-    if (op->mass != 0)
-        small =
-            splat(sign * op->mass) / mul_add(chi_plus.t, chi_plus.t, space_dot(chi_plus, chi_plus));
+    if (op->massive)
+        small = splat(sign * couplings[op->mass]) /
+                mul_add(chi_plus.t, chi_plus.t, space_dot(chi_plus, chi_plus));
     for (int i = 0; i < op->n_states; i++) {
         const lane_mask negative = state_number(op, arena, i) > splat(0);
         const lane weight =
@@ -95,32 +97,34 @@ BGME_KERNEL void leg_spinor(const bgme_leg_op *op, const cell *arena, cell *out)
 /* (a + b)^2 would cancel as the legs a and b become soft or collinear. On their shells,
  *     a0 b0 ((a + b)^2 - (ma - mb)^2) = |b0 a - a0 b|^2 + (ma b0 + mb a0)^2,
  * which loses no more than rounding their directions does. */
-BGME_KERNEL lane inverse_for_two_legs(const bgme_kinematic_op *op, const cell *arena)
+BGME_KERNEL lane inverse_for_two_legs(const bgme_kinematic_op *op, const double *couplings,
+                                      const cell *arena)
 {
     const vec4 a = load_vec4(arena + op->momentum), b = load_vec4(arena + op->other_momentum);
-    const double ma = op->leg_mass[0], mb = op->leg_mass[1];
+    const double ma = couplings[op->leg_mass[0]], mb = couplings[op->leg_mass[1]];
     const vec4 d = scale_add(-a.t, b, scale(b.t, a));
     const lane e = a.t * b.t, m = mul_add(splat(ma), b.t, splat(mb) * a.t);
-    const lane scaled =
-        mul_add(splat((ma - mb) * (ma - mb) - op->mass2), e, mul_add(m, m, space_dot(d, d)));
+    const lane scaled = mul_add(splat((ma - mb) * (ma - mb) - couplings[op->mass2]), e,
+                                mul_add(m, m, space_dot(d, d)));
     return choose(magnitude(scaled) > splat(0x1p-47) * e * e, e / scaled, splat(NAN));
 }
 
 /* 1 / D. Where D has no digit left that is not rounding, this gives NaN, which marks the event. */
-BGME_KERNEL void inverse_denominator(const bgme_kinematic_op *op, const cell *arena, cell *out)
+BGME_KERNEL void inverse_denominator(const bgme_kinematic_op *op, const double *couplings,
+                                     const cell *arena, cell *out)
 {
     if (op->of_two_legs) {
-        store(out, inverse_for_two_legs(op, arena));
+        store(out, inverse_for_two_legs(op, couplings, arena));
         return;
     }
     const vec4 p = load_vec4(arena + op->momentum);
-    const lane p2 = dot(p, p), re = p2 - splat(op->mass2);
+    const lane p2 = dot(p, p), re = p2 - splat(couplings[op->mass2]);
     const lane noise = splat(0x1p-49) * p.t * p.t, poison = splat(NAN);
-    if (op->mass_width == 0) {
+    if (!op->has_width) {
         store(out, choose(magnitude(re) > noise, splat(1) / re, poison));
         return;
     }
-    const lane width = splat(op->mass_width);
+    const lane width = splat(couplings[op->mass_width]);
     const lane im = op->timelike_width_only ? choose(p2 < splat(0), splat(0), width) : width;
     const lane inverse = splat(1) / mul_add(re, re, im * im);
     store(out, re * inverse);

@@ -32,8 +32,7 @@ BGME_KERNEL vec4 boost_to_rest(vec4 p, vec4 q, lane mass)
 
 /* Gives the legs first ... end - 1 their masses and the total `target`: in their own rest frame,
  * all three-momenta shrink or grow by one factor, which keeps their directions. */
-BGME_KERNEL void fit_legs(const bgme_signature *signature, cell *arena, int first, int end,
-                          vec4 target)
+BGME_KERNEL void fit_legs(const double *mass, cell *arena, int first, int end, vec4 target)
 {
     enum { NEWTON_STEPS = 16 };
     const vec4 total = total_momentum(arena, first, end);
@@ -48,7 +47,7 @@ BGME_KERNEL void fit_legs(const bgme_signature *signature, cell *arena, int firs
         lane excess = -new_mass, slope = splat(0);
         for (int leg = first; leg < end; leg++) {
             const vec4 p = load_vec4(arena + BGME_MOMENTUM_CELL(leg));
-            const lane energy = on_shell(p, factor, signature->mass[leg]).t;
+            const lane energy = on_shell(p, factor, mass[leg]).t;
             excess = excess + energy;
             slope = mul_add(factor, space_dot(p, p) / energy, slope);
         }
@@ -57,23 +56,23 @@ BGME_KERNEL void fit_legs(const bgme_signature *signature, cell *arena, int firs
     const vec4 reversed = stretch(splat(1), splat(-1), target);
     for (int leg = first; leg < end; leg++) {
         cell *at = arena + BGME_MOMENTUM_CELL(leg);
-        store_vec4(at, boost_to_rest(on_shell(load_vec4(at), factor, signature->mass[leg]),
-                                     reversed, new_mass));
+        store_vec4(at,
+                   boost_to_rest(on_shell(load_vec4(at), factor, mass[leg]), reversed, new_mass));
     }
 }
 
 /* The incoming legs keep their three-momenta and the outgoing ones are fitted to them. A single
  * outgoing leg has no freedom, so then the roles are exchanged. */
-BGME_KERNEL void repair_momenta(const bgme_signature *signature, cell *arena)
+BGME_KERNEL void repair_momenta(const bgme_signature *signature, const double *mass, cell *arena)
 {
     const int n = signature->n_legs, split = signature->n_incoming;
     const bool keep_incoming = n - split > 1;
     const int first_kept = keep_incoming ? 0 : split, end_kept = keep_incoming ? split : n;
     for (int leg = first_kept; leg < end_kept; leg++) {
         cell *at = arena + BGME_MOMENTUM_CELL(leg);
-        store_vec4(at, on_shell(load_vec4(at), splat(1), signature->mass[leg]));
+        store_vec4(at, on_shell(load_vec4(at), splat(1), mass[leg]));
     }
-    fit_legs(signature, arena, keep_incoming ? split : 0, keep_incoming ? n : split,
+    fit_legs(mass, arena, keep_incoming ? split : 0, keep_incoming ? n : split,
              total_momentum(arena, first_kept, end_kept));
 }
 

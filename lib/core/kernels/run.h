@@ -21,6 +21,7 @@ BGME_KERNEL void run_product_as(const bgme_program *program, const bgme_op *op, 
 {
     const bgme_product_op *operands = &op->product;
     const product p = {operands,
+                       program->couplings[operands->factor],
                        arena,
                        arena + op->out,
                        resolve(program, arena, operands->a, a_count),
@@ -79,11 +80,13 @@ BGME_KERNEL void run_op(const bgme_program *program, const bgme_op *op, cell *ar
         store_vec4(out, add_vec4(load_vec4(arena + op->kinematic.momentum),
                                  load_vec4(arena + op->kinematic.other_momentum)));
         break;
-    case BGME_OP_DENOMINATOR: inverse_denominator(&op->kinematic, arena, out); break;
+    case BGME_OP_DENOMINATOR:
+        inverse_denominator(&op->kinematic, program->couplings, arena, out);
+        break;
     case BGME_OP_SPINOR_ROOT: spinor_root(&op->kinematic, arena, out); break;
     case BGME_OP_LEG_SCALAR: store(out, splat(1)); break;
-    case BGME_OP_LEG_SPINOR: leg_spinor(&op->leg, arena, out); break;
-    case BGME_OP_LEG_VECTOR: leg_vector(&op->leg, arena, out); break;
+    case BGME_OP_LEG_SPINOR: leg_spinor(&op->leg, program->couplings, arena, out); break;
+    case BGME_OP_LEG_VECTOR: leg_vector(&op->leg, program->couplings, arena, out); break;
     case BGME_OP_ZERO:
         for (uint32_t i = 0; i < op->rows.width; i++) store(out + i, splat(0));
         break;

@@ -14,7 +14,7 @@ BGME_KERNEL vec4 load_part(const cell *tensor, int magnetic)
 BGME_KERNEL void wedge(const product *p)
 {
     for (int i = 0; i < p->a.count; i++) {
-        const vec4 a = scale(splat(p->op->factor), load_vec4(state(p->a, i)));
+        const vec4 a = scale(splat(p->factor), load_vec4(state(p->a, i)));
         for (int j = 0; j < p->b.count; j++) {
             cell *out = p->out + place(p->a, i) + place(p->b, j);
             const vec4 b = load_vec4(state(p->b, j));
@@ -33,7 +33,7 @@ BGME_KERNEL void wedge(const product *p)
 BGME_KERNEL void contract_tensor(const product *p)
 {
     for (int i = 0; i < p->a.count; i++) {
-        const vec4 a = scale(splat(p->op->factor), load_vec4(state(p->a, i)));
+        const vec4 a = scale(splat(p->factor), load_vec4(state(p->a, i)));
         for (int j = 0; j < p->b.count; j++) {
             cell *out = p->out + place(p->a, i) + place(p->b, j);
             const cell *tensor = state(p->b, j);
@@ -51,7 +51,7 @@ BGME_KERNEL void dot_tensors(const product *p)
         BGME_UNROLL
         for (int magnetic = 0; magnetic < 2; magnetic++)
             form[magnetic] =
-                tensor_form(splat(p->op->factor), load_part(state(p->a, i), magnetic), magnetic);
+                tensor_form(splat(p->factor), load_part(state(p->a, i), magnetic), magnetic);
         for (int j = 0; j < p->b.count; j++) {
             cell *out = p->out + place(p->a, i) + place(p->b, j);
             lane sum = sum_so_far(p, out);

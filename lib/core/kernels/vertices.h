@@ -14,6 +14,7 @@ typedef struct states {
 
 typedef struct product {
     const bgme_product_op *op;
+    double factor;
     const cell *arena;
     cell *out;
     states a, b, c;
@@ -45,7 +46,7 @@ BGME_KERNEL vec4 vec4_so_far(const product *p, const cell *out)
 BGME_KERNEL void scale_scalar(const product *p)
 {
     for (int j = 0; j < p->b.count; j++) {
-        const lane s = splat(p->op->factor) * load(state(p->b, j));
+        const lane s = splat(p->factor) * load(state(p->b, j));
         for (int i = 0; i < p->a.count; i++) {
             cell *out = p->out + place(p->b, j) + place(p->a, i);
             store(out, mul_add(s, load(state(p->a, i)), sum_so_far(p, out)));
@@ -57,7 +58,7 @@ BGME_KERNEL void scale_scalar(const product *p)
 BGME_KERNEL void scale_four(const product *p, bool times_i)
 {
     for (int j = 0; j < p->b.count; j++) {
-        const lane s = splat(p->op->factor) * load(state(p->b, j));
+        const lane s = splat(p->factor) * load(state(p->b, j));
         for (int i = 0; i < p->a.count; i++) {
             cell *out = p->out + place(p->b, j) + place(p->a, i);
             store_vec4(out,
@@ -99,7 +100,7 @@ BGME_KERNEL void dot_tile(const product *p, int first, int n, int twin_sign)
     cell *row[4];
     BGME_UNROLL
     for (int k = 0; k < n; k++) {
-        form[k] = dot_form(splat(p->op->factor), load_vec4(state(p->a, first + k)));
+        form[k] = dot_form(splat(p->factor), load_vec4(state(p->a, first + k)));
         row[k] = p->out + place(p->a, first + k);
     }
     apply_forms(p, n, form, row, twin_sign);
@@ -123,8 +124,8 @@ BGME_KERNEL void pair_tile(const product *p, int first, int n)
     BGME_UNROLL
     for (int k = 0; k < n; k++) {
         const vec4 a = load_turned(state(p->a, first + k), p->op->times_i);
-        form[2 * k] = pair_form(splat(p->op->factor), a, false);
-        form[2 * k + 1] = pair_form(splat(p->op->factor), a, true);
+        form[2 * k] = pair_form(splat(p->factor), a, false);
+        form[2 * k + 1] = pair_form(splat(p->factor), a, true);
         row[2 * k] = p->out + place(p->a, first + k);
         row[2 * k + 1] = row[2 * k] + 1;
     }
@@ -141,7 +142,7 @@ BGME_KERNEL void pair_spinors(const product *p)
 
 BGME_KERNEL void slash(const product *p, bool times_i)
 {
-    const lane factor = splat(p->op->factor);
+    const lane factor = splat(p->factor);
     const bool right = p->op->half;
     for (int j = 0; j < p->b.count; j++) {
         const vec4 b = load_vec4(state(p->b, j));
@@ -155,7 +156,7 @@ BGME_KERNEL void slash(const product *p, bool times_i)
 
 BGME_KERNEL void fermion_current(const product *p)
 {
-    const lane factor = splat(p->op->factor);
+    const lane factor = splat(p->factor);
     const bool right = p->op->half;
     for (int i = 0; i < p->a.count; i++) {
         const vec4 a = load_turned(state(p->a, i), p->op->times_i);
@@ -190,7 +191,7 @@ BGME_KERNEL void three_vectors_tile(const product *p, vec4 pa, vec4 pb, int firs
 
 BGME_KERNEL void three_vectors(const product *p)
 {
-    const lane factor = splat(p->op->factor);
+    const lane factor = splat(p->factor);
     const vec4 pa = scale(factor, load_vec4(p->arena + p->op->momenta[0]));
     const vec4 pb = scale(factor, load_vec4(p->arena + p->op->momenta[1]));
     int i = 0;
@@ -206,7 +207,7 @@ BGME_KERNEL void four_vectors_tile(const product *p, int first_a, int n_a, int f
     cell *row[2][2];
     BGME_UNROLL
     for (int k = 0; k < 3; k++)
-        weight[k] = four_vectors_weight(splat(p->op->factor), p->op->opposite == k);
+        weight[k] = four_vectors_weight(splat(p->factor), p->op->opposite == k);
     BGME_UNROLL
     for (int i = 0; i < n_a; i++) a[i] = load_vec4(state(p->a, first_a + i));
     BGME_UNROLL

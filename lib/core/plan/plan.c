@@ -110,6 +110,10 @@ bgme_status bgme_plan_create(const bgme_request *request, bgme_plan **out)
     plan->budget.limit = request->options->max_memory;
     plan->signature = signature_of(request);
     plan->signature.norm *= common_colour_factor(plan);
+    for (int i = 0; i < BGME_FIRST_FREE_ENTRY; i++)
+        BGME_PUSH(&plan->budget, plan->couplings,
+                  i < BGME_MAX_LEGS ? plan->signature.mass[i]
+                                    : (i == BGME_ENTRY_ONE) - (i == BGME_ENTRY_MINUS_ONE));
     bgme_plan_amplitudes(plan);
     if (plan->budget.status == BGME_OK) bgme_merge_multiples(&plan->graph);
     if (plan->budget.status == BGME_OK) bgme_plan_sectors(plan);
@@ -137,6 +141,7 @@ void bgme_plan_destroy(bgme_plan *plan)
     free(plan->sectors.items);
     free(plan->words.items);
     free(plan->numbers.items);
+    free(plan->couplings.items);
     free(plan);
 }
 

@@ -35,8 +35,9 @@ typedef struct bgme_plan {
     /* The strategy's tables. Programs start their maps and constants with them. */
     BGME_ARRAY(uint32_t) words;
     BGME_ARRAY(double) numbers;
-    int n_complex_parts; /* Of the amplitudes: 1 if they are real, else 2. */
-    int max_spread;      /* The number of legs with two states. */
+    BGME_ARRAY(double) couplings; /* The coupling table. */
+    int n_complex_parts;          /* Of the amplitudes: 1 if they are real, else 2. */
+    int max_spread;               /* The number of legs with two states. */
     /* The legs with more than one state, from the fastest axis to the slowest. Those that can be
      * spread come last, and are spread from the end. */
     int n_axes;

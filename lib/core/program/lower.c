@@ -31,6 +31,16 @@ void bgme_lowering_release(bgme_lowering *lowering)
     bgme_memo_release(&lowering->map_by_shape);
 }
 
+/* A number comes into the table with both signs, so that every spread finds the same table. */
+static uint32_t entry_of(bgme_plan *plan, double number)
+{
+    for (size_t i = BGME_ENTRY_ZERO; i < plan->couplings.count; i++)
+        if (plan->couplings.items[i] == number) return (uint32_t)i;
+    BGME_PUSH(&plan->budget, plan->couplings, -number);
+    BGME_PUSH(&plan->budget, plan->couplings, number);
+    return (uint32_t)plan->couplings.count - 1;
+}
+
 static uint32_t count_states(const bgme_lowering *l, bgme_legset legs)
 {
     uint32_t count = 1;
@@ -163,7 +173,7 @@ static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
 {
     const bgme_term *term = p->term;
     bgme_op op = {term->kernel, .out = p->out,
-                  .product = {.factor = turns & 2 ? -factor : factor,
+                  .product = {.factor = entry_of(l->plan, turns & 2 ? -factor : factor),
                               .others = p->others,
                               .half = term->half,
                               .opposite = term->opposite}};
@@ -281,7 +291,8 @@ static bgme_leg_op leg_op(const bgme_lowering *l, const bgme_term *term)
     const bgme_plan *plan = l->plan;
     const bgme_legs *legs = &plan->request->legs;
     const int leg = term->leg;
-    bgme_leg_op op = {.mass = plan->signature.mass[leg],
+    bgme_leg_op op = {.mass = plan->signature.mass[leg] != 0 ? (uint32_t)leg : BGME_ENTRY_ZERO,
+                      .massive = plan->signature.mass[leg] != 0,
                       .at = l->at[term->operand[0]],
                       .first_state = term->first_state,
                       .n_states = (uint8_t)count_states(l, 1U << leg),
@@ -296,14 +307,17 @@ static bgme_leg_op leg_op(const bgme_lowering *l, const bgme_term *term)
 
 static void set_kinematics(const bgme_lowering *l, const bgme_term *term, bgme_kinematic_op *op)
 {
-    op->mass2 = creal(term->factor);
-    op->mass_width = -cimag(term->factor);
+    op->mass2 = entry_of(l->plan, creal(term->factor));
+    op->mass_width = entry_of(l->plan, -cimag(term->factor));
+    op->has_width = cimag(term->factor) != 0;
     op->momentum = l->at[term->operand[0]];
     op->other_momentum = l->at[term->operand[1]];
     op->timelike_width_only = l->plan->request->options->spacelike_widths == BGME_OFF;
     op->of_two_legs = term->kernel == BGME_OP_DENOMINATOR && term->operand[1];
     for (int i = 0; op->of_two_legs && i < 2; i++) /* Node 1 is the momentum of leg 0. */
-        op->leg_mass[i] = l->plan->signature.mass[term->operand[i] - 1];
+        op->leg_mass[i] = l->plan->signature.mass[term->operand[i] - 1] != 0
+                              ? (uint16_t)(term->operand[i] - 1)
+                              : BGME_ENTRY_ZERO;
 }
 
 void bgme_lower_term(bgme_lowering *lowering, const bgme_term *term, bgme_place target, bool first)

@@ -8,6 +8,7 @@
 #include "lib/core/support/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Freed blocks of one size. */
 typedef struct free_list {
@@ -304,8 +305,11 @@ bgme_status bgme_program_create(bgme_plan *plan, int spread, bgme_program **out)
     s.sums = bgme_budget_calloc(budget, plan->colour_sums.count, sizeof *s.sums);
     if (budget->status == BGME_OK) schedule(&s);
 
+    double *couplings = bgme_budget_calloc(budget, plan->couplings.count, sizeof *couplings);
     *out = bgme_budget_calloc(budget, 1, sizeof **out);
+    if (!*out) free(couplings);
     if (*out) {
+        memcpy(couplings, plan->couplings.items, plan->couplings.count * sizeof *couplings);
         const uint32_t n_runs = 1U << (plan->max_spread - spread);
         **out = (bgme_program){.signature = plan->signature,
                                .spread = spread,
@@ -316,6 +320,8 @@ bgme_status bgme_program_create(bgme_plan *plan, int spread, bgme_program **out)
                                .n_ops = s.lowering.ops.count,
                                .n_maps = s.lowering.maps.count,
                                .n_constants = s.lowering.constants.count,
+                               .n_couplings = plan->couplings.count,
+                               .couplings = couplings,
                                .ops = s.lowering.ops.items,
                                .maps = s.lowering.maps.items,
                                .constants = s.lowering.constants.items,
@@ -343,5 +349,6 @@ void bgme_program_destroy(bgme_program *program)
     free(program->ops);
     free(program->maps);
     free(program->constants);
+    free(program->couplings);
     free(program);
 }

@@ -44,8 +44,8 @@ struct bgme_events;
 typedef struct double_cubin {
     unsigned magic;
     int capability;
-    void (*run_thread)(const struct bgme_events *events, unsigned block, unsigned size,
-                       unsigned thread);
+    void (*run_thread)(const struct bgme_events *events, const double *couplings, unsigned block,
+                       unsigned size, unsigned thread);
 } double_cubin;
 
 /* Streams */

@@ -109,7 +109,8 @@ static void run_generated_grid(void *arguments)
     const grid *g = arguments;
     for (unsigned block = g->n_blocks; block-- > 0;)
         for (unsigned thread = g->block_threads; thread-- > 0;)
-            g->function.cubin.run_thread(&g->launch.events, block, g->block_threads, thread);
+            g->function.cubin.run_thread(&g->launch.events, g->launch.program.couplings, block,
+                                         g->block_threads, thread);
     double_counts.events[g->function.device] += g->launch.events.count;
     double_counts.generated_launches++;
 }
@@ -138,6 +139,7 @@ static void check_pointers(const bgme_launch *launch, CUstream stream)
     REQUIRE(!p->n_maps || double_may_use(stream, p->maps, p->n_maps * sizeof *p->maps));
     REQUIRE(!p->n_constants ||
             double_may_use(stream, p->constants, p->n_constants * sizeof *p->constants));
+    REQUIRE(double_may_use(stream, p->couplings, p->n_couplings * sizeof *p->couplings));
     check_events(e, p->signature.n_legs, stream);
 }
 
@@ -154,7 +156,12 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
     REQUIRE(gridDimY == 1 && gridDimZ == 1 && blockDimY == 1 && blockDimZ == 1);
     REQUIRE(sharedMemBytes == 0 && kernelParams && !extra);
     if (f->cubin.magic) {
-        const grid g = {*f, gridDimX, blockDimX, {.events = *(const bgme_events *)kernelParams[0]}};
+        const grid g = {*f,
+                        gridDimX,
+                        blockDimX,
+                        {.program.couplings = *(double **)kernelParams[1],
+                         .events = *(const bgme_events *)kernelParams[0]}};
+        REQUIRE(double_may_use(hStream, g.launch.program.couplings, sizeof(double)));
         check_events(&g.launch.events, (ptrdiff_t)g.launch.events.n_legs, hStream);
         double_enqueue(hStream, run_generated_grid, &g, sizeof g);
         return CUDA_SUCCESS;

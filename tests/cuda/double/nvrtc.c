@@ -15,10 +15,11 @@ static const char frame[] =
     "#define __global__ static\n"
     "static struct { unsigned x; } blockIdx, blockDim, threadIdx;\n"
     "%s\n"
-    "void run_thread(const bgme_events *events, unsigned block, unsigned size, unsigned thread)\n"
+    "void run_thread(const bgme_events *events, const double *couplings, unsigned block,\n"
+    "                unsigned size, unsigned thread)\n"
     "{\n"
     "    blockIdx.x = block, blockDim.x = size, threadIdx.x = thread;\n"
-    "    " BGME_COMPILED_NAME "(*events);\n"
+    "    " BGME_COMPILED_NAME "(*events, couplings);\n"
     "}\n";
 
 struct _nvrtcProgram {

@@ -15,7 +15,7 @@ size_t BGME_ENTRY(size_t n_events, const double *momenta, const double *alpha_s,
     const bgme_events events = packed_events(n_events, momenta, alpha_s, me2);
     size_t n_bad = 0;
     for (size_t first = 0; first < n_events; first += BGME_LANES)
-        n_bad += evaluate_lanes(&events, first, arena);
+        n_bad += evaluate_lanes(&events, first, frozen_couplings, arena);
     if (!small) free(arena);
     return n_bad;
 }

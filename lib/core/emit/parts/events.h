@@ -3,7 +3,8 @@
 /* Evaluates the events from `first` on, one in each lane, and returns how many are bad. Lanes
  * beyond the end repeat the last event. The spread legs' states are taken one after another, and
  * added in the tree that add_squares() begins. */
-BGME_KERNEL size_t evaluate_lanes(const bgme_events *events, size_t first, cell *arena)
+BGME_KERNEL size_t evaluate_lanes(const bgme_events *events, size_t first, const double *couplings,
+                                  cell *arena)
 {
     const bgme_signature *signature = &frozen.program.signature;
     const size_t last = events->count - 1;
@@ -19,7 +20,7 @@ BGME_KERNEL size_t evaluate_lanes(const bgme_events *events, size_t first, cell 
             events->alpha_s ? events->alpha_s[event] : events->default_alpha_s;
     }
     cell status, value;
-    store(&status, begin_events(signature, arena));
+    store(&status, begin_events(signature, couplings, arena));
 
     cell shares[1 << SPREAD];
 #ifdef __CUDACC__
@@ -28,7 +29,7 @@ BGME_KERNEL size_t evaluate_lanes(const bgme_events *events, size_t first, cell 
     for (int choice = 0; choice < 1 << SPREAD; choice++) {
         for (int bit = 0; bit < frozen.program.spread; bit++)
             store(arena + BGME_CHOICE_CELL(signature->n_legs, bit), splat(choice >> bit & 1));
-        run_operations(arena);
+        run_operations(couplings, arena);
         store(shares + choice, add_squares(&frozen.program, arena));
     }
     store(&value, add_pairwise(shares, 1 << SPREAD, 1) * event_weight(signature, arena));

@@ -22,29 +22,32 @@ BGME_TABLE program_image frozen = {{PROGRAM_IMAGE}};
 
 /* Cuts run_op() down to one kernel once, which the compiler would else do for every use. */
 #define KERNEL(name)                                                                               \
-    BGME_KERNEL void run_##name(const bgme_op *op, cell *arena)                                    \
+    BGME_KERNEL void run_##name(const bgme_op *op, const double *couplings, cell *arena)           \
     {                                                                                              \
         bgme_program program = frozen.program;                                                     \
         program.maps = (uint32_t *)maps;                                                           \
         program.constants = (double *)constants;                                                   \
+        program.couplings = (double *)couplings;                                                   \
         run_op(&program, op, arena, BGME_OP_##name);                                               \
     }
 
-/* An operation of straight-line code, where everything is constant. */
-#define STEP(number, name, ...)                                                                    \
-    BGME_KERNEL void step_##number(cell *arena)                                                    \
+/* An operation of straight-line code, where everything is constant but the coupling table. If the
+ * entries that it reads are the same in every table, it takes them from `frozen_couplings`. */
+#define STEP(number, name, table, ...)                                                             \
+    BGME_KERNEL void step_##number(const double *couplings, cell *arena)                           \
     {                                                                                              \
         const op_image image = {{__VA_ARGS__}};                                                    \
-        run_##name(&image.op, arena);                                                              \
+        (void)couplings;                                                                           \
+        run_##name(&image.op, table, arena);                                                       \
     }
 
 /* The code for all operations that are alike but for the fields that it TAKEs from each. */
 #define TAKE(field) image.op.field = given->op.field;
 #define SHAPE(number, name, takes, ...)                                                            \
-    OUT_OF_LINE void shape_##number(const op_image *given, cell *arena)                            \
+    OUT_OF_LINE void shape_##number(const op_image *given, const double *couplings, cell *arena)   \
     {                                                                                              \
         op_image image = {{__VA_ARGS__}};                                                          \
-        takes run_##name(&image.op, arena);                                                        \
+        takes run_##name(&image.op, couplings, arena);                                             \
     }
 
 #ifdef __clang__
