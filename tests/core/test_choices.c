@@ -280,9 +280,32 @@ TEST(bad_helicities_and_random_numbers_mark_their_events)
     finish(r);
 }
 
+/* The spin axis is +z, whichever way rounding points. A real momentum has its own. */
+TEST(a_momentum_that_is_only_rounding_is_rest)
+{
+    static const double cases[][2] = {{0, 0.32}, {1e-14, 0.32}, {-3e-11, 0.32}, {1e-6, 0.18}};
+    bgme_process *process = create("z > e+ e-", NULL);
+    const double e = 91.188 / 2;
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const double p[] = {2 * e, cases[i][0], 0, 0,        e, 0.8 * e,
+                            0,     0.6 * e,     e, -0.8 * e, 0, -0.6 * e};
+        double me2 = 0, parts[12];
+        const bgme_batch batch = {.size = sizeof batch,
+                                  .n_events = 1,
+                                  .momenta = p,
+                                  .me2 = &me2,
+                                  .helicity_values = parts};
+        assert_ok(bgme_evaluate_batch(process, &batch));
+        assert_close("longitudinal", (parts[4] + parts[5] + parts[6] + parts[7]) / me2, cases[i][1],
+                     1e-6);
+    }
+    bgme_process_destroy(process);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_momentum_that_is_only_rounding_is_rest),
         cmocka_unit_test(values_by_helicity_agree_with_the_reference),
         cmocka_unit_test(fixed_helicities_add_up_in_every_colour_strategy),
         cmocka_unit_test(helicities_are_chosen_by_their_values),

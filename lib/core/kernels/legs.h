@@ -17,10 +17,16 @@ BGME_KERNEL motion motion_of(const cell *momentum)
     const vec4 outgoing = load_vec4(momentum);
     const vec4 p = scale(choose(outgoing.t < splat(0), splat(-1), splat(1)), outgoing);
     const lane size = square_root(space_dot(p, p));
-    /* The square of anything larger is safe to divide by. */
-    const lane_mask moving = size > splat(sizeof(real) == sizeof(float) ? 1e-15 : 1e-100);
-    const motion m = {p.t, size, choose(moving, size, splat(1)),
-                      p.x, p.y,  choose(moving, p.z, splat(1))};
+    /* A momentum below 1e-11 E is what rounding leaves of a boost to rest, and has no direction.
+     * The square of anything above `least` is safe to divide by. */
+    const lane least = splat(sizeof(real) == sizeof(float) ? 1e-15 : 1e-100);
+    const lane_mask moving = size > mul_add(splat(1e-11), p.t, least);
+    const motion m = {p.t,
+                      choose(moving, size, splat(0)),
+                      choose(moving, size, splat(1)),
+                      choose(moving, p.x, splat(0)),
+                      choose(moving, p.y, splat(0)),
+                      choose(moving, p.z, splat(1))};
     return m;
 }
 
