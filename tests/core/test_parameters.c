@@ -1,6 +1,7 @@
 /* Parameters by name, and from SLHA cards. */
 #include "tests/support/check.h"
 
+#include <complex.h>
 #include <fenv.h>
 #include <unistd.h>
 
@@ -112,6 +113,7 @@ TEST(cards_as_they_come)
          "Gf=1e-5 MZ=91 MW=80"},
         {"Block MASS\n 5 0.0\n 15 0\nBlock YUKAWA\n 15 1.7\nBlock Wolfenstein\n 4 0.3\n",
          "MB=0.0 MTA=0 ymb=0 ymtau=1.7 etaWS=0.3"},
+        {"BLOCK QNUMBERS 32\n 1 0\nBLOCK MASS\n 32 3.0E+03\nDECAY 32 90\n", ""},
         {"Block CKMBLOCK\n 1 0.2277 # cabi\nBlock MASS\n 12 0\n", "cabi=0.2277"},
         {"DECAY 23 2.5\nBlock,MASS,\n,6,172,# MT\nDECAY;6;1.5;;\n", "MT=172 WZ=2.5 WT=1.5"},
         {"DECAY 23 2.5\nDECAY\u00A06\u00A01.5\n\uFEFFBlock MASS\n 6 172", "MT=172 WZ=2.5 WT=1.5"},
@@ -134,12 +136,39 @@ TEST(bad_cards_name_the_line)
         {"Block MASS\n 6 # MT\n", "line 2: entry 6 has no value"},
         {"Block MASS\n MT 173\n", "line 2: expected a whole number"},
         {"Block MASS\n 16 0.1\n", "line 2: particle 16 has a mass"},
+        {"Block SMINPUTS\n 1 80.379 # MW\n",
+         "line 2: entry 1 cannot be 80.379: it stands for 1/alpha"},
+        {"Block SMINPUTS\n 1 0.0078\n", "line 2: entry 1 cannot be"},
+        {"Block SMINPUTS\n 1 128\n 2 0.118\n", "line 3: entry 2 cannot be 0.118"},
+        {"Block SMINPUTS\n 3 1.166e-5\n", "line 2: entry 3 cannot be"},
+        {"Block SMINPUTS\n 3 91.2\n", "line 2: entry 3 cannot be"},
+        {"Block SMINPUTS\n 4 0.118\n", "line 2: entry 4 cannot be"},
+        {"Block MASS\n 6 -173\n", "line 2: entry 6 cannot be"},
+        {"\nDECAY 23 -2.5\n", "line 2: entry 23 cannot be"},
+        {"Block CKMBLOCK\n 1 13.04\n", "line 2: entry 1 cannot be"},
+        {"Block VCKMIN\n 1 0.9\n 2 5\n 3 0.1\n", "no CKM matrix"},
         {"MT=173\n", "no Standard Model parameter"},
     };
     char options[BGME_CARD_OPTIONS_SIZE];
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_error(bgme_card_options(cases[i][0], options, sizeof options), BGME_ERR_FILE,
                      cases[i][1]);
+}
+
+/* In the standard parametrisation, s12 = lambda, s23 = A lambda^2 and s13 exp(i delta) = Vub*. */
+TEST(vckmin_gives_the_apex_of_the_unitarity_triangle)
+{
+    char options[BGME_CARD_OPTIONS_SIZE];
+    assert_ok(bgme_card_options("Block VCKMIN\n 1 0.225\n 2 0.826\n 3 0.159\n 4 0.348\n", options,
+                                sizeof options));
+    bgme_process *process = create("u b~ > e+ ve", options);
+    const double complex ub_star = parameter(process, "Vub") - I * parameter(process, "ImVub");
+    const double s12 = 0.225, s23 = 0.826 * s12 * s12, c12 = sqrt(1 - s12 * s12);
+    const double complex cd = -s12 * sqrt(1 - s23 * s23) - c12 * s23 * ub_star;
+    const double complex apex = -c12 * ub_star / (cd * s23);
+    assert_close("rho-bar", creal(apex), 0.159, 1e-13);
+    assert_close("eta-bar", cimag(apex), 0.348, 1e-13);
+    bgme_process_destroy(process);
 }
 
 static void write_card(char *path, const char *card)
@@ -202,6 +231,7 @@ int main(void)
         cmocka_unit_test(electroweak_input_schemes),
         cmocka_unit_test(cards_as_they_come),
         cmocka_unit_test(bad_cards_name_the_line),
+        cmocka_unit_test(vckmin_gives_the_apex_of_the_unitarity_triangle),
         cmocka_unit_test(named_parameters_win_over_the_last_card_file),
         cmocka_unit_test(cabibbos_angle_mixes_two_generations),
         cmocka_unit_test(a_derived_parameter_may_not_overflow),

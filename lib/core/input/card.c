@@ -4,6 +4,8 @@
 #include "lib/core/support/error.h"
 #include "lib/core/support/file.h"
 
+#include <complex.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +17,7 @@ typedef enum block {
     MASS,
     YUKAWA,
     WOLFENSTEIN,
+    VCKMIN,
     CABIBBO,
     DECAY
 } block;
@@ -22,8 +25,11 @@ typedef enum block {
 /* The text of each value that the card gives. */
 typedef struct card {
     bgme_span value[BGME_N_PARAMETERS];
-    bool is_zero[BGME_N_PARAMETERS];
+    double number[BGME_N_PARAMETERS];
     block block;
+    bool is_slha;   /* It has a block or a width, if only of particles that the model lacks. */
+    bool is_barred; /* Its rho and eta are those of VCKMIN. */
+    char rho[BGME_MAX_NUMBER_LENGTH + 1], eta[BGME_MAX_NUMBER_LENGTH + 1];
 } card;
 
 static block block_named(bgme_span name)
@@ -31,7 +37,8 @@ static block block_named(bgme_span name)
     if (bgme_span_is(name, "sminputs")) return SMINPUTS;
     if (bgme_span_is(name, "mass")) return MASS;
     if (bgme_span_is(name, "yukawa")) return YUKAWA;
-    if (bgme_span_is(name, "wolfenstein") || bgme_span_is(name, "vckmin")) return WOLFENSTEIN;
+    if (bgme_span_is(name, "wolfenstein")) return WOLFENSTEIN;
+    if (bgme_span_is(name, "vckmin")) return VCKMIN;
     if (bgme_span_is(name, "ckmblock")) return CABIBBO;
     return OTHER_BLOCK;
 }
@@ -42,7 +49,8 @@ static bgme_parameter parameter_at(block in, int code)
     static const bgme_parameter inputs[] = {BGME_ZERO, BGME_AEWM1, BGME_GF, BGME_AS,
                                             BGME_MZ,   BGME_ZERO,  BGME_MT, BGME_MTA};
     if (in == SMINPUTS) return code > 0 && code < 8 ? inputs[code] : BGME_ZERO;
-    if (in == WOLFENSTEIN) return code > 0 && code < 5 ? BGME_LAMWS + code - 1 : BGME_ZERO;
+    if (in == WOLFENSTEIN || in == VCKMIN)
+        return code > 0 && code < 5 ? BGME_LAMWS + code - 1 : BGME_ZERO;
     if (in == CABIBBO) return code == 1 ? BGME_CABI : BGME_ZERO;
     const bgme_particle *particle = bgme_particle_by_pdg(BGME_MODEL_SM, code);
     if (!particle) return BGME_ZERO;
@@ -67,6 +75,26 @@ static bgme_span next_word(const char **cursor)
     const char *start = *cursor;
     while (!strchr("#\r\n", **cursor) && !separator_at(*cursor)) ++*cursor;
     return (bgme_span){start, (size_t)(*cursor - start)};
+}
+
+/* NULL, or what the entry should hold. Models number SMINPUTS in different ways, so a value that is
+ * far from any that its parameter has is another parameter. */
+static const char *expected_instead(block in, bgme_parameter parameter, double value)
+{
+    const bool like_a_weak_mass = value > 70 && value < 95;
+    switch (parameter) {
+    case BGME_ZERO: return NULL;
+    case BGME_AEWM1:
+        return value < 10 || value > 1e4 || like_a_weak_mass ? "1/alpha, near 130" : NULL;
+    case BGME_GF: return value < 1e-7 || value > 1e-3 ? "Gf, near 1.17e-5" : NULL;
+    case BGME_AS: return value != 0 && (value < 0.01 || value > 2) ? "alpha_s, near 0.118" : NULL;
+    case BGME_MZ: return value <= (in == SMINPUTS ? 10 : 0) ? "the Z mass, near 91" : NULL;
+    case BGME_LAMWS: return fabs(value) >= 1 ? "Wolfenstein's lambda, near 0.225" : NULL;
+    case BGME_CABI: return fabs(value) > M_PI ? "Cabibbo's angle in radians, near 0.228" : NULL;
+    default: break;
+    }
+    if (in == DECAY) return value < 0 ? "a width" : NULL;
+    return (in == MASS || in == SMINPUTS) && value < 0 ? "a mass" : NULL;
 }
 
 static bgme_status read_entry(card *c, block in, bgme_span code_text, const char **cursor)
@@ -94,10 +122,15 @@ static bgme_status read_entry(card *c, block in, bgme_span code_text, const char
     if (in == MASS && value != 0 && parameter == BGME_ZERO &&
         bgme_particle_by_pdg(BGME_MODEL_SM, code))
         return BGME_FAIL(BGME_ERR_FILE, "particle %d has a mass, but is massless in bgme", code);
+    const char *expected = expected_instead(in, parameter, value);
+    if (expected)
+        return BGME_FAIL(BGME_ERR_FILE, "entry %d cannot be %.*s: it stands for %s", code,
+                         BGME_SPAN_ARGS(text), expected);
     /* Block MASS has the last word on the masses that SMINPUTS may also hold. */
     if (in == SMINPUTS && code > 3 && c->value[parameter].length) return BGME_OK;
     c->value[parameter] = text;
-    c->is_zero[parameter] = value == 0;
+    c->number[parameter] = value;
+    if (parameter == BGME_RHOWS || parameter == BGME_ETAWS) c->is_barred = in == VCKMIN;
     return BGME_OK;
 }
 
@@ -107,14 +140,38 @@ static bgme_status read_line(card *c, const char **cursor)
     if (!first.length || first.start[0] == '<') return BGME_OK; /* Cards also come in XML tags. */
     if (bgme_span_is(first, "block")) {
         c->block = block_named(next_word(cursor));
+        c->is_slha = true;
         return BGME_OK;
     }
     if (bgme_span_is(first, "decay")) {
         c->block = OTHER_BLOCK; /* Branching ratios may follow. */
+        c->is_slha = true;
         return read_entry(c, DECAY, next_word(cursor), cursor);
     }
     if (bgme_span_is(first, "xsection")) c->block = OTHER_BLOCK;
     return c->block > OTHER_BLOCK ? read_entry(c, c->block, first, cursor) : BGME_OK;
+}
+
+/* Without a decimal point, which would be the host's locale's. */
+static bgme_span spell(double value, char *text)
+{
+    snprintf(text, BGME_MAX_NUMBER_LENGTH + 1, "%.0fe-18", value * 1e18);
+    return bgme_span_of(text);
+}
+
+/* With w = rho-bar + i eta-bar, the apex of the unitarity triangle,
+ *     rho + i eta = w sqrt(1 - A^2 lambda^4) / (sqrt(1 - lambda^2) (1 - A^2 lambda^4 w)). */
+static bgme_status remove_bars(card *c)
+{
+    const double *v = c->number, lambda2 = v[BGME_LAMWS] * v[BGME_LAMWS];
+    const double a2_lambda4 = v[BGME_AWS] * v[BGME_AWS] * lambda2 * lambda2;
+    const double complex w = v[BGME_RHOWS] + I * v[BGME_ETAWS];
+    const double complex plain = w * sqrt((1 - a2_lambda4) / (1 - lambda2)) / (1 - a2_lambda4 * w);
+    if (!(cabs(plain) < 1e9))
+        return BGME_FAIL(BGME_ERR_FILE, "no CKM matrix has the parameters in Block VCKMIN");
+    c->value[BGME_RHOWS] = spell(creal(plain), c->rho);
+    c->value[BGME_ETAWS] = spell(cimag(plain), c->eta);
+    return BGME_OK;
 }
 
 static bgme_status read_card(card *c, const char *text)
@@ -133,9 +190,9 @@ static bgme_status read_card(card *c, const char *text)
     /* A card for massless quarks or leptons has no line for their Yukawa masses. */
     const bgme_particles all = bgme_particles_of(BGME_MODEL_SM);
     for (const bgme_particle *p = all.items; p < all.items + all.count; p++)
-        if (c->is_zero[p->mass] && !c->value[p->yukawa].length)
+        if (c->value[p->mass].length && c->number[p->mass] == 0 && !c->value[p->yukawa].length)
             c->value[p->yukawa] = bgme_span_of("0");
-    return BGME_OK;
+    return c->is_barred ? remove_bars(c) : BGME_OK;
 }
 
 bgme_status bgme_card_text_options(const char *text, char *options, size_t capacity)
@@ -155,9 +212,10 @@ bgme_status bgme_card_text_options(const char *text, char *options, size_t capac
         options[0] = '\0';
         return BGME_FAIL(BGME_ERR_ARGUMENT, "the card's options do not fit in %zu bytes", capacity);
     }
-    return used ? BGME_OK
-                : BGME_FAIL(BGME_ERR_FILE, "no Standard Model parameter found; an SLHA card has "
-                                           "Block SMINPUTS, MASS or YUKAWA, or DECAY lines");
+    return c.is_slha
+               ? BGME_OK
+               : BGME_FAIL(BGME_ERR_FILE, "no Standard Model parameter found; an SLHA card has "
+                                          "Block SMINPUTS, MASS or YUKAWA, or DECAY lines");
 }
 
 bgme_status bgme_card_file_options(bgme_span path, char *options, size_t capacity)
