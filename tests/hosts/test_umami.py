@@ -247,9 +247,8 @@ def test_parameters_reach_every_flavour_and_the_masses(umami: Umami) -> None:
         umami.set(b"bwcutoff", 15),
         umami.set(b"Mstop", 1),
         umami.set(b"MT", -1),
-        umami.set(b"Vub", 0.1j),
-    ) == (0, 8, 1, 1)
-    assert umami.set(b"aS", 0.236) == 0
+    ) == (0, 8, 1)
+    assert umami.set(b"aS", 0.236 + 5j) == 0  # The imaginary part is ignored.
     me2, flavour = np.zeros(len(MOMENTA)), np.ones(len(MOMENTA), np.int32)
     assert umami.call({0: MOMENTA.T.copy(), 2: flavour}, {0: me2}) == 0
     assert_allclose(me2[10:1010], 4 * BY_FLAVOUR[1, 10:1010], rtol=1e-12)

@@ -153,10 +153,7 @@ umami_status umami_get_parameter(void *handle, const char *name, double *re, dou
 
 umami_status umami_set_parameter(void *handle, const char *name, double re, double im)
 {
-    if (im != 0) {
-        fail("parameters are real; set ImVub and the like on their own");
-        return UMAMI_FAILED;
-    }
+    (void)im; /* UMAMI ignores it for real parameters, and all of ours are. */
     /* MadGraph sets this on every handle. It marks resonances in diagrams, and we have none. */
     if (strcmp(name, "bwcutoff") == 0) return UMAMI_OK;
     const umami_handle *self = handle;
