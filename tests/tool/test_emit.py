@@ -106,6 +106,17 @@ class Emit(ToolTest):
             ],
             "uses that name": ["--name", "square", "g g > g g"],
         }
+        for name in (
+            "exp",
+            "printf",
+            "main",
+            "class",
+            "isnormal",
+            "M_PI",
+            "int16_t",
+            "dim3",
+        ):
+            cases[f"name cannot be '{name}'"] = ["--name", name, "g g > g g"]
         for words, arguments in cases.items():
             with self.subTest(words):
                 run = self.bgme("emit", "-o", "source", *arguments, status=FAILED)

@@ -1,5 +1,6 @@
 /* Puts whole source files together. */
 #include "lib/core/emit/emit.h"
+#include "lib/core/emit/names.h"
 #include "lib/core/emit/operations.h"
 #include "lib/core/emit/page.h"
 #include "lib/core/emit/texts.h"
@@ -158,6 +159,9 @@ static bgme_status check_name(const language *l, const char *name)
         if (has_word(texts[i], name))
             return BGME_FAIL(BGME_ERR_OPTION, "name cannot be '%s'; the file itself uses that name",
                              name);
+    if (bgme_name_is_reserved(name))
+        return BGME_FAIL(BGME_ERR_OPTION,
+                         "name cannot be '%s'; the language or its library uses that name", name);
     return BGME_OK;
 }
 
