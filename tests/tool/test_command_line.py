@@ -69,6 +69,16 @@ class CommandLine(ToolTest):
                 self.assertEqual(run.stderr.count("No space left"), 1)
 
 
+class Json(ToolTest):
+    def test_bytes_that_are_no_utf8_are_replaced(self) -> None:
+        card = self.write(os.fsdecode(b"\xe9\xc3\xa9.dat"), "Block MASS\n 6 170\n")
+        flags = ["--seconds", 0.01, "--json", "--options", f"param_card={card}"]
+        (variant,) = json.loads(self.bgme("bench", "g g > g g", *flags).stdout)[
+            "variants"
+        ]
+        self.assertEqual(variant["options"], "param_card=\ufffd\u00e9.dat")
+
+
 class Info(ToolTest):
     def test_json(self):
         run = self.bgme("info", "--json", "--options", "MT=172.5", "21 21 -> 6 -6 21")

@@ -170,6 +170,21 @@ class Markup(ToolTest):
             self.bgme(*DOUBLE, "--id", name, stdin=file, status=FAILED).stderr,
         )
 
+    def test_bytes_that_are_no_utf8_are_replaced(self) -> None:
+        for name in (
+            b"\xe9t\xc3\xa9",
+            b"\xed\xa0\x80",
+            b"\xc0\xaf\xef\xbf\xbf",
+            b"\xf8\x90\x80\x80\xe2",
+        ):
+            file = self.bgme(
+                *DOUBLE, "--id", os.fsdecode(name), stdin=lhe(EVENTS)
+            ).stdout
+            self.assertIn(
+                "\ufffd", ElementTree.fromstring(file).find(".//weight").get("id")
+            )
+            self.assertEqual("t\u00e9" in file, b"t" in name)
+
     def test_a_taken_id_is_refused(self):
         for file in (lhe(EVENTS, DECLARED), lhe([gluon_event(0.3, extra=OLD_WEIGHT)])):
             run = self.bgme(*DOUBLE, "--id", "old", stdin=file, status=FAILED)

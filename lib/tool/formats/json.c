@@ -1,5 +1,7 @@
 #include "lib/tool/formats/json.h"
 
+#include "lib/tool/support/text.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -8,13 +10,15 @@
 static void print_quoted(const char *string)
 {
     putchar('"');
-    for (const unsigned char *c = (const unsigned char *)string; *c; c++) {
-        if (*c == '"' || *c == '\\')
-            printf("\\%c", *c);
-        else if (*c < ' ')
-            printf("\\u%04x", *c);
+    while (*string) {
+        const struct span c = take_character(&string);
+        const unsigned char first = *c.start;
+        if (first == '"' || first == '\\')
+            printf("\\%c", first);
+        else if (first < ' ')
+            printf("\\u%04x", first);
         else
-            putchar(*c);
+            fwrite(c.start, 1, c.length, stdout);
     }
     putchar('"');
 }

@@ -110,12 +110,13 @@ void markup_attribute(const struct input *input, const struct tag *tag, const ch
 
 void markup_escape(struct text *escaped, const char *plain)
 {
-    for (const char *c = plain; *c; c++) {
+    while (*plain) {
+        const struct span c = take_character(&plain);
         const struct entity *entity = entities;
-        while (entity->plain && entity->plain != *c) entity++;
+        while (entity->plain && entity->plain != *c.start) entity++;
         if (entity->plain)
             text_add(escaped, span_of(entity->escaped));
         else /* XML has no way to write most control characters. */
-            text_add(escaped, (struct span){iscntrl((unsigned char)*c) ? " " : c, 1});
+            text_add(escaped, iscntrl((unsigned char)*c.start) ? span_of(" ") : c);
     }
 }

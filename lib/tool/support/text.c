@@ -25,6 +25,23 @@ bool span_is(struct span span, const char *string)
     return span.length == strlen(string) && memcmp(span.start, string, span.length) == 0;
 }
 
+struct span take_character(const char **cursor)
+{
+    static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *c = (const unsigned char *)(*cursor)++;
+    if (*c < 0x80) return (struct span){(const char *)c, 1};
+    const size_t length = *c >= 0xF0 ? 4 : *c >= 0xE0 ? 3 : 2;
+    uint32_t code = *c & 0xFF >> length;
+    size_t i = 1;
+    for (; i < length && c[i] >> 6 == 2; i++) code = code << 6 | (c[i] & 0x3F);
+    const bool is_surrogate = code >> 11 == 0xD800 >> 11;
+    if (*c < 0xC0 || i < length || code < least_of_length[length] || code > 0x10FFFF ||
+        is_surrogate || code == 0xFFFE || code == 0xFFFF)
+        return span_of("\xEF\xBF\xBD");
+    *cursor += length - 1;
+    return (struct span){(const char *)c, length};
+}
+
 char *text_reserve(struct text *text, size_t length)
 {
     if (!text->chars || text->length + length >= text->capacity) {

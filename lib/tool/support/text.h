@@ -26,6 +26,10 @@ void *resize(void *array, size_t count, size_t item_size);
 struct span span_of(const char *string);
 bool span_is(struct span span, const char *string);
 
+/* The character that starts a string, in UTF-8; U+FFFD for a byte that starts none, and for the
+ * two that XML forbids. Moves the cursor on. */
+struct span take_character(const char **cursor);
+
 /* Make room for `length` more characters and a NUL, and return where they go. */
 char *text_reserve(struct text *text, size_t length);
 void text_add(struct text *text, struct span span);
