@@ -27,15 +27,17 @@ static size_t read_block(struct input *input, char *block)
         return 0;
     }
     const int length = gzread(input->gzip, block, BLOCK_BYTES);
-    if (length > 0) return length;
     const int cause = errno;
     int code;
     gzerror(input->gzip, &code);
+    /* From zlib 1.3.2 on, a read forgets that an earlier one met the end of the data too soon. */
+    input->is_cut_short |= code == Z_BUF_ERROR;
+    if (length > 0) return length;
     if (code == Z_ERRNO)
         text_printf(&input->fault_ahead, "cannot read: %s", strerror(cause));
-    else if (code != Z_OK)
+    else if (input->is_cut_short || code != Z_OK)
         text_printf(&input->fault_ahead, "the gzip data is %s",
-                    code == Z_BUF_ERROR ? "cut short" : "corrupt");
+                    input->is_cut_short ? "cut short" : "corrupt");
     return 0;
 }
 

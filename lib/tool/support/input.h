@@ -17,7 +17,7 @@ struct input {
     struct text fault_ahead; /* Becomes `error` once a reader needs what lies beyond. */
     struct gzFile_s *gzip;
     int descriptor;
-    bool ended;
+    bool ended, is_cut_short;
 };
 
 /* NULL and "-" mean standard input. An empty file is a fault. Close it even if this fails. */
