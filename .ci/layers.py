@@ -26,7 +26,10 @@ USES = {
     "lib/core/plan": ["colour", *core("support format input graph")],
     "lib/core/program": core("support format plan"),
     "lib/core/emit": core("support format kernels plan program"),
-    "backends": ["lib/sampling", *core("support format kernels input plan program emit")],
+    "backends": [
+        "lib/sampling",
+        *core("support format kernels input plan program emit"),
+    ],
     "lib/core/runtime": ["backends", *core("support kernels input plan")],
     "lib/core/api": [
         "backends",
@@ -37,7 +40,7 @@ USES = {
     "lib/sampling/api": ["backends", "lib/sampling", *core("support")],
     "lib/generator": ["backends/cuda", *core("support kernels model input")],
     "lib/hosts": [],
-    "lib/tool": [],
+    "lib/tool": core("support"),
 }
 
 
@@ -49,7 +52,9 @@ def faults_of(path: Path) -> list[str]:
     text = (ROOT / path).read_text("utf-8")
     return [
         f"{path} may not include {used}"
-        for used in re.findall(r'#include "((?:lib|colour|backends|tests|\.\.)/.*)"', text)
+        for used in re.findall(
+            r'#include "((?:lib|colour|backends|tests|\.\.)/.*)"', text
+        )
         if not any(Path(used).is_relative_to(name) for name in [home, *USES[home]])
     ]
 

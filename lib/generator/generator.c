@@ -11,6 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *bgme_generator_last_error(void)
+{
+    return bgme_error_message();
+}
+
 static bgme_status missing(const char *what)
 {
     return BGME_FAIL(BGME_ERR_ARGUMENT, "the %s is NULL", what);

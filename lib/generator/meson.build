@@ -18,15 +18,6 @@ generator_sources = files(
   # libbgme exports none of these, so this library has its own copies.
   '../core/model/parameters.c',
   '../core/model/particles.c',
-  '../core/support/alias.c',
-  '../core/support/budget.c',
-  '../core/support/text.c',
-)
-generator_errors = static_library('generator_errors', '../core/support/error.c',
-  c_args: '-Dbgme_last_error=bgme_generator_last_error',
-  include_directories: internal_include,
-  gnu_symbol_visibility: 'hidden',
-  pic: true,
 )
 
 lhapdf_dep = dependency('lhapdf', version: '>=6.2', include_type: 'system', method: 'pkg-config',
@@ -72,7 +63,8 @@ generator_parts = static_library('generator_parts', generator_sources,
   pic: true,
 )
 generator_parts_dep = declare_dependency(
-  link_whole: [generator_parts, generator_errors],
+  link_whole: generator_parts,
+  link_with: libbgme_support,
   include_directories: internal_include,
   dependencies: [bgme_dep, dl_dep, m_dep, threads_dep, hdf5_dep],
 )

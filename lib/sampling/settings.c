@@ -1,6 +1,6 @@
 #include "lib/sampling/settings.h"
 
-#include "lib/core/input/pairs.h"
+#include "lib/core/support/pairs.h"
 
 #include <math.h>
 

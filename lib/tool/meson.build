@@ -55,7 +55,7 @@ tool_sources = tool_reader_sources + files(
   'support/tally.c',
 )
 
-# The tool uses the public API alone.
+# Of libbgme, the tool uses the public API alone.
 bgme_tool = executable('bgme', tool_sources,
   include_directories: internal_include,
   c_args: [
@@ -64,6 +64,7 @@ bgme_tool = executable('bgme', tool_sources,
     '-DHAVE_ZLIB=@0@'.format(zlib_dep.found().to_int()),
   ],
   dependencies: [bgme_generator_dep, dl_dep, m_dep, zlib_dep],
+  link_with: libbgme_support,
   # Linking as C++ would bring this compiler's runtime, which may be older than LHAPDF needs.
   link_language: 'c',
   install: true,

@@ -59,6 +59,17 @@ class Table(ToolTest):
         )
         self.assert_close(got, [*WANT, uu_tt(0.2, 150), uu_tt(0.2, 150, 0.1)])
 
+    def test_each_set_line_changes_one_option_and_keeps_the_others(self) -> None:
+        table, want, mass, alpha_s = "# process: u u~ > t t~\n", [], 173, 0.118
+        for i in range(30):
+            if i % 3:
+                table += f"# set: {'aS' if i % 2 else 'AS'} = {(alpha_s := 0.1 + i / 1000)}\n"
+            else:
+                table += f'# set: MT=1, MT="{(mass := 150 + i)}"\n'
+            table += row(scattering(0.3, mass)) + "\n"
+            want.append(uu_tt(0.3, mass, alpha_s))
+        self.assert_close(self.evaluate(table), want)
+
     def test_a_quoted_path_in_the_header(self):
         self.write("my card, v2.dat", "Block SMINPUTS\n 3 0.13\n")
         header = '# process: g g > g g\n# set: param_card="my card, v2.dat"\n'

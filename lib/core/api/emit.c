@@ -1,9 +1,9 @@
 /* bgme_process_emit(). A handle does not keep its plan, so this makes it again. */
 #include "lib/core/emit/emit.h"
 
-#include "lib/core/input/pairs.h"
 #include "lib/core/runtime/handle.h"
 #include "lib/core/support/fpenv.h"
+#include "lib/core/support/pairs.h"
 
 #include <bgme/inspect.h>
 #include <stdlib.h>

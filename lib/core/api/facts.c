@@ -5,6 +5,11 @@
 #include <bgme/inspect.h>
 #include <math.h>
 
+const char *bgme_last_error(void)
+{
+    return bgme_error_message();
+}
+
 const char *bgme_version(void)
 {
     return BGME_RELEASE;

@@ -1,7 +1,7 @@
 #include "lib/core/input/options.h"
 
 #include "lib/core/input/card.h"
-#include "lib/core/input/pairs.h"
+#include "lib/core/support/pairs.h"
 
 #include <string.h>
 

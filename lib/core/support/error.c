@@ -7,7 +7,7 @@
 enum { CAPACITY = 1024 };
 static _Thread_local char message[CAPACITY];
 
-const char *bgme_last_error(void)
+const char *bgme_error_message(void)
 {
     return message;
 }

@@ -1,8 +1,10 @@
-/* The per-thread message behind bgme_last_error(). */
+/* The message of a thread's last failure. Each library that links this in has its own. */
 #ifndef BGME_SUPPORT_ERROR_H
 #define BGME_SUPPORT_ERROR_H
 
 #include <bgme/bgme.h>
+
+const char *bgme_error_message(void);
 
 /* Replaces the message. */
 __attribute__((format(printf, 1, 2))) void bgme_error_set(const char *format, ...);

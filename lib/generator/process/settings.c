@@ -1,6 +1,6 @@
 #include "lib/generator/process/settings.h"
 
-#include "lib/core/input/pairs.h"
+#include "lib/core/support/pairs.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* What ranks must agree on, as one number. */
-#include "lib/core/input/pairs.h"
 #include "lib/core/model/parameters.h"
+#include "lib/core/support/pairs.h"
 #include "lib/generator/process/core.h"
 #include "lib/generator/run/run.h"
 

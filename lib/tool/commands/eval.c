@@ -90,6 +90,7 @@ static bool evaluate_table(const struct arguments *arguments, struct input *inpu
         bgme_process *handle = plan_section(arguments, &table);
         ok = handle && evaluate_section(&table, handle, tally);
         bgme_process_destroy(handle);
+        if (ok) options_drop_overridden(&table.options); /* Or each section would cost more. */
         more = ok && table_read_header(&table);
     }
     table_free(&table);

@@ -1,39 +1,53 @@
 #include "lib/tool/support/settings.h"
 
+#include "lib/core/support/pairs.h"
+
 #include <string.h>
 #include <strings.h>
 
-#define BLANKS " \t\r\n\v\f"
-#define SEPARATORS BLANKS ","
-
-/* Where the last value of `key` starts, or NULL. */
-static const char *find_value(const char *options, const char *key)
+/* Malformed text ends the pairs here, and is the library's to report. */
+static bool take_pair(const char **cursor, pair *p)
 {
-    const size_t length = strlen(key);
-    const char *value = NULL;
-    bool quoted = false;
-    for (const char *c = options; c && *c; c++) {
-        if (*c == '"') quoted = !quoted;
-        const bool starts_word = !quoted && (c == options || strchr(SEPARATORS, c[-1]));
-        if (!starts_word || strncasecmp(c, key, length) != 0) continue;
-        const char *sign = c + length + strspn(c + length, BLANKS);
-        if (*sign == '=') value = sign + 1 + strspn(sign + 1, BLANKS);
-    }
+    return *cursor && next_pair(cursor, p) == BGME_OK && p->key.length;
+}
+
+struct span options_value(const char *options, const char *key)
+{
+    struct span value = {"", 0};
+    for (pair p; take_pair(&options, &p);)
+        if (bgme_span_is(p.key, key)) value = (struct span){p.value.start, p.value.length};
     return value;
 }
 
 bool options_set(const char *options, const char *key)
 {
-    return find_value(options, key) != NULL;
+    return options_value(options, key).length > 0;
 }
 
 bool options_choose(const char *options, const char *key, const char *keyword)
 {
-    const char *value = find_value(options, key);
-    if (!value) return false;
-    value += *value == '"';
-    const size_t length = strcspn(value, SEPARATORS "\"");
-    return length == strlen(keyword) && strncasecmp(value, keyword, length) == 0;
+    const struct span value = options_value(options, key);
+    return bgme_span_is((bgme_span){value.start, value.length}, keyword);
+}
+
+static bool has_key(const char *options, bgme_span key)
+{
+    for (pair p; take_pair(&options, &p);)
+        if (p.key.length == key.length && strncasecmp(p.key.start, key.start, key.length) == 0)
+            return true;
+    return false;
+}
+
+void options_drop_overridden(struct text *options)
+{
+    struct text kept = {0};
+    const char *rest = text_string(options);
+    for (pair p; take_pair(&rest, &p);)
+        if (!has_key(rest, p.key))
+            text_printf(&kept, "%s%.*s", kept.length ? " " : "", (int)(rest - p.key.start),
+                        p.key.start);
+    text_free(options);
+    *options = kept;
 }
 
 const char *find_orders(const char *process)

@@ -4,11 +4,17 @@
 
 #include "lib/tool/support/text.h"
 
-/* Whether `options`, which may be NULL, gives a value for `key`. */
+/* The last value that `options`, which may be NULL, gives for `key`; empty if there is none. */
+struct span options_value(const char *options, const char *key);
+
+/* Whether it gives a value for `key`. */
 bool options_set(const char *options, const char *key);
 
 /* Whether the last value that `options` gives for `key` is `keyword`, in any case. */
 bool options_choose(const char *options, const char *key, const char *keyword);
+
+/* Of each key in options that the library has accepted, keep only the last value. */
+void options_drop_overridden(struct text *options);
 
 /* The coupling orders at the end of a process; empty if it names none. */
 const char *find_orders(const char *process);

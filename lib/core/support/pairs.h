@@ -1,6 +1,6 @@
 /* The syntax of every options string: key=value pairs. */
-#ifndef BGME_INPUT_PAIRS_H
-#define BGME_INPUT_PAIRS_H
+#ifndef BGME_SUPPORT_PAIRS_H
+#define BGME_SUPPORT_PAIRS_H
 
 #include "lib/core/support/error.h"
 #include "lib/core/support/text.h"
