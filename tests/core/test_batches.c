@@ -204,6 +204,22 @@ TEST(repair_gives_the_model_masses_or_says_why_not)
     bgme_process_destroy(process);
 }
 
+/* Two quarks with shower masses make a Z, which must stay on its peak at any rapidity. */
+TEST(repair_keeps_the_total_and_commutes_with_boosts)
+{
+    const double e = 45.5, shower = sqrt(e * e - 1.5 * 1.5), muon = sqrt(e * e - 0.1 * 0.1);
+    const double right[] = {e, 0,       0, e,       e, 0,        0, -e,
+                            e, 0.8 * e, 0, 0.6 * e, e, -0.8 * e, 0, -0.6 * e};
+    const double want = value_of("c c~ > mu- mu+", NULL, right);
+    for (int rapidity = 0; rapidity <= 6; rapidity++) {
+        double p[] = {e, 0,          0, shower,     e, 0,           0, -shower,
+                      e, 0.8 * muon, 0, 0.6 * muon, e, -0.8 * muon, 0, -0.6 * muon};
+        oracle_boost(4, p, (double[]){rapidity % 2, 0, 1}, rapidity);
+        assert_close("boosted", value_of("c c~ > mu- mu+", "momenta=repair", p), want,
+                     1e-12 * exp(2 * rapidity));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,6 +230,7 @@ int main(void)
         cmocka_unit_test(collinear_legs_are_a_pole_in_any_direction),
         cmocka_unit_test(few_digits_pass_or_are_repaired),
         cmocka_unit_test(repair_gives_the_model_masses_or_says_why_not),
+        cmocka_unit_test(repair_keeps_the_total_and_commutes_with_boosts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

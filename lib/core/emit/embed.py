@@ -5,7 +5,7 @@ Usage: embed.py ROOT OUTPUT DEPFILE HEADER...
 
 Each header becomes `bgme_text_STEM`, with the project's headers that it includes pasted in, unless
 an earlier one has them. NVRTC has no system headers, so those are left to parts/prelude.h. The
-kernels' loops are marked for unrolling on a GPU, but for Newton's steps in repair.h.
+kernels' loops are marked for unrolling on a GPU, but for those of momenta=repair.
 """
 
 import re
@@ -50,7 +50,7 @@ class Paster:
 
     def paste(self, path: Path) -> str:
         text = self.read(path)
-        if path.parent.name == "kernels" and path.stem != "repair":
+        if path.parent.name == "kernels" and path.stem not in ("repair", "resonances"):
             text = LOOP.sub(r"\1BGME_UNROLL_ON_GPU for (", text)
         includes = OWN_INCLUDE if path.stem == "prelude" else INCLUDE
         return "\n" + includes.sub(self.replace, text)

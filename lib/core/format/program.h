@@ -135,6 +135,14 @@ typedef enum bgme_momenta_policy {
     BGME_MOMENTA_TRUST
 } bgme_momenta_policy;
 
+enum { BGME_MAX_RESONANCES = 64 };
+
+/* A massive propagator that some of the outgoing legs can come from. */
+typedef struct bgme_resonance {
+    uint16_t legs;              /* Bit l for leg l. */
+    uint16_t mass2, mass_width; /* The indices of M^2 and M Gamma in the coupling table. */
+} bgme_resonance;
+
 /* What is the same for all programs of a process. */
 typedef struct bgme_signature {
     int n_legs, n_incoming;
@@ -144,6 +152,9 @@ typedef struct bgme_signature {
     double mass[BGME_MAX_LEGS];  /* As in the coupling table. */
     uint32_t unit_cells, unused; /* See units.h; 0 in double precision. */
     bgme_strategy strategy;
+    /* For momenta=repair, which keeps their masses; those with the fewest legs first. */
+    uint64_t n_resonances;
+    bgme_resonance resonances[BGME_MAX_RESONANCES];
 } bgme_signature;
 
 enum { BGME_MAX_SPREAD = 12, BGME_FIRST_LEG_WITH_UNIT = 4 };

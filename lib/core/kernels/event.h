@@ -18,6 +18,15 @@
 /* A larger imbalance is not rounding, so momenta=repair does not hide it. */
 #define BGME_REPAIR_TOLERANCE 1e-2
 
+/* The sum of the physical momenta of the legs first ... end - 1. */
+BGME_KERNEL vec4 total_momentum(const cell *arena, int first, int end)
+{
+    vec4 sum = zero_vec4();
+    for (int leg = first; leg < end; leg++)
+        sum = add_vec4(sum, load_vec4(arena + BGME_MOMENTUM_CELL(leg)));
+    return sum;
+}
+
 /* A bgme_event_status per lane. Written so that NaN fails every test. */
 BGME_KERNEL lane check_momenta(const bgme_signature *signature, const double *mass,
                                const cell *arena, bool before_repair)
@@ -41,6 +50,21 @@ BGME_KERNEL lane check_momenta(const bgme_signature *signature, const double *ma
     /* A NaN or an infinity in any component reaches the balance. */
     const lane all = magnitude(miss.t) + magnitude(miss.x) + magnitude(miss.y) + magnitude(miss.z);
     return choose(all <= splat(DBL_MAX), status, splat(BGME_EVENT_NOT_FINITE));
+}
+
+BGME_KERNEL void repair_momenta(const bgme_signature *signature, const double *couplings,
+                                cell *arena)
+{
+    for (size_t i = 0; i < sizeof(lane) / sizeof(double); i++) {
+        const single_event e = {(double *)(arena + BGME_MOMENTUM_CELL(0)) + i,
+                                sizeof(cell) / sizeof(double),
+                                signature->n_legs,
+                                signature->n_incoming,
+                                (int)signature->n_resonances,
+                                couplings,
+                                signature->resonances};
+        repair_event(&e, choose_family(&e, 0), mass_to_keep(&e));
+    }
 }
 
 /* Checks the inputs and turns them into what programs expect: all momenta outgoing, and g_s^2 for

@@ -1,79 +1,164 @@
-/* momenta=repair: the nearby event that is on shell and conserves momentum. */
+/* momenta=repair: the nearby event that is on shell and conserves momentum.
+ *
+ * An event is a tree of decays: the total momentum goes into resonances and legs, and so does each
+ * resonance. In the rest frame of each parent, the three-momenta of its children shrink or grow by
+ * one factor, until their energies add up to its mass. That keeps all parents' masses and all decay
+ * angles. Only Minkowski products are used, so the result does not depend on the frame. */
 #ifndef BGME_KERNELS_REPAIR_H
 #define BGME_KERNELS_REPAIR_H
 
-#include "lib/core/kernels/algebra.h"
+#include "lib/core/kernels/resonances.h"
 
-/* The sum of the physical momenta of the legs first ... end - 1. */
-BGME_KERNEL vec4 total_momentum(const cell *arena, int first, int end)
+BGME_KERNEL void set_leg_momentum(const single_event *e, int leg, four_vector momentum)
 {
-    vec4 sum = zero_vec4();
-    for (int leg = first; leg < end; leg++)
-        sum = add_vec4(sum, load_vec4(arena + BGME_MOMENTUM_CELL(leg)));
-    return sum;
+    const ptrdiff_t stride = e->stride;
+    double *p = e->momenta + 4 * stride * leg;
+    p[0] = momentum.t, p[stride] = momentum.x;
+    p[2 * stride] = momentum.y, p[3 * stride] = momentum.z;
 }
 
-/* The on-shell momentum whose space part is `factor` times that of p. */
-BGME_KERNEL vec4 on_shell(vec4 p, lane factor, double mass)
+BGME_KERNEL double invariant_mass(four_vector p)
 {
-    p = scale(factor, p);
-    p.t = square_root(space_dot(p, p) + splat(mass * mass));
-    return p;
+    return sqrt(minkowski(p, p));
 }
 
-/* p as seen in the rest frame of q, whose mass is given. */
-BGME_KERNEL vec4 boost_to_rest(vec4 p, vec4 q, lane mass)
+/* p after the boost that takes the four-velocity a to a + d, and turns nothing:
+ *     p + (a.p) d - (d.p + a.p d^2 / 2) (2 a + d) / (2 - d^2 / 2) */
+BGME_KERNEL four_vector boost_along(four_vector p, four_vector a, four_vector d)
 {
-    const lane energy = dot(p, q) / mass;
-    p = scale_add(-(p.t + energy) / (q.t + mass), q, p);
-    p.t = energy;
-    return p;
+    const double ap = minkowski(a, p), half_d2 = minkowski(d, d) / 2;
+    const double along_sum = (minkowski(d, p) + ap * half_d2) / (2 - half_d2);
+    return add_scaled(add_scaled(p, ap, d), -along_sum, add_scaled(d, 2, a));
 }
 
-/* Gives the legs first ... end - 1 their masses and the total `target`: in their own rest frame,
- * all three-momenta shrink or grow by one factor, which keeps their directions. */
-BGME_KERNEL void fit_legs(const double *mass, cell *arena, int first, int end, vec4 target)
+/* A leg or a resonance, as its parent sees it: its momentum is energy * u + across. */
+typedef struct decay_product {
+    uint32_t legs;
+    bool is_leg;
+    double mass; /* The one that it is to have. */
+    four_vector momentum, across;
+    double size2; /* Of its three-momentum. */
+} decay_product;
+
+/* The child of `parent` that holds the first of the legs `left`; u is the parent's four-velocity.
+ */
+BGME_KERNEL decay_product next_product(const single_event *e, uint64_t family, uint32_t parent,
+                                       uint32_t left, four_vector u)
 {
-    enum { NEWTON_STEPS = 16 };
-    const vec4 total = total_momentum(arena, first, end);
-    const lane old_mass = square_root(dot(total, total)),
-               new_mass = square_root(dot(target, target));
-    for (int leg = first; leg < end; leg++) {
-        cell *at = arena + BGME_MOMENTUM_CELL(leg);
-        store_vec4(at, boost_to_rest(load_vec4(at), total, old_mass));
+    int leg = 0;
+    while (!(left >> leg & 1)) leg++;
+    decay_product c;
+    c.legs = 1U << leg;
+    for (int i = 0; i < e->n_resonances; i++) {
+        const uint32_t legs = e->resonances[i].legs;
+        if (family >> i & 1 && legs >> leg & 1 && legs != parent && !(legs & ~parent))
+            c.legs = legs;
     }
-    lane factor = splat(1);
-    for (int step = 0; step < NEWTON_STEPS; step++) {
-        lane excess = -new_mass, slope = splat(0);
-        for (int leg = first; leg < end; leg++) {
-            const vec4 p = load_vec4(arena + BGME_MOMENTUM_CELL(leg));
-            const lane energy = on_shell(p, factor, mass[leg]).t;
-            excess = excess + energy;
-            slope = mul_add(factor, space_dot(p, p) / energy, slope);
+    c.is_leg = c.legs == 1U << leg;
+    c.momentum = momentum_of_legs(e, c.legs);
+    c.mass = c.is_leg ? e->couplings[leg] : invariant_mass(c.momentum);
+    c.across = add_scaled(c.momentum, -minkowski(c.momentum, u), u);
+    c.size2 = fabs(minkowski(c.across, c.across));
+    return c;
+}
+
+/* The factor on the children's three-momenta at which their energies add up to `mass`; negative if
+ * their masses exceed it. The sum is convex in the factor, so Newton's method cannot go astray. */
+BGME_KERNEL double momentum_factor(const single_event *e, uint64_t family, uint32_t parent,
+                                   four_vector u, double mass)
+{
+    enum { MOST_STEPS = 64 };
+    double factor = 1;
+    for (int step = 0; step < MOST_STEPS; step++) {
+        double threshold = 0, excess = -mass, slope = 0;
+        for (uint32_t left = parent; left;) {
+            const decay_product c = next_product(e, family, parent, left, u);
+            const double energy = sqrt(c.mass * c.mass + factor * factor * c.size2);
+            threshold += c.mass;
+            excess += energy;
+            if (energy > 0) slope += factor * c.size2 / energy;
+            left &= ~c.legs;
         }
-        factor = choose(slope > splat(0), magnitude(factor - excess / slope), factor);
+        if (!(threshold <= mass * (1 + 0x1p-48))) return -1;
+        if (fabs(excess) <= 0x1p-49 * mass || !(slope > 0)) break;
+        factor = fabs(factor - excess / slope);
     }
-    const vec4 reversed = stretch(splat(1), splat(-1), target);
-    for (int leg = first; leg < end; leg++) {
-        cell *at = arena + BGME_MOMENTUM_CELL(leg);
-        store_vec4(at,
-                   boost_to_rest(on_shell(load_vec4(at), factor, mass[leg]), reversed, new_mass));
+    return factor;
+}
+
+/* Gives the children of `parent` their masses, and together the momentum `total`. A resonance among
+ * them moves as a whole. If they are too heavy for that, nothing changes and the result is false.
+ */
+BGME_KERNEL bool fit_products(const single_event *e, uint64_t family, uint32_t parent,
+                              four_vector total)
+{
+    const four_vector sum = momentum_of_legs(e, parent);
+    const double mass = invariant_mass(total);
+    const four_vector u = scaled_by(1 / invariant_mass(sum), sum);
+    const four_vector change_of_u = add_scaled(scaled_by(1 / mass, total), -1, u);
+    const double factor = momentum_factor(e, family, parent, u, mass);
+    if (factor < 0) return false;
+    for (uint32_t left = parent; left;) {
+        const decay_product c = next_product(e, family, parent, left, u);
+        const double energy = sqrt(c.mass * c.mass + factor * factor * c.size2);
+        const four_vector fitted = add_scaled(scaled_by(factor, c.across), energy, u);
+        for (int leg = 0; c.legs >> leg; leg++) {
+            if (!(c.legs >> leg & 1)) continue;
+            const four_vector p =
+                c.is_leg ? fitted
+                         : boost_along(leg_momentum(e, leg), scaled_by(1 / c.mass, c.momentum),
+                                       scaled_by(1 / c.mass, add_scaled(fitted, -1, c.momentum)));
+            set_leg_momentum(e, leg, boost_along(p, u, change_of_u));
+        }
+        left &= ~c.legs;
+    }
+    return true;
+}
+
+/* Takes the event to the rest frame of q, whose mass is given. */
+BGME_KERNEL void boost_to_rest(const single_event *e, four_vector q, double mass)
+{
+    for (int leg = 0; leg < e->n_legs; leg++) {
+        four_vector p = leg_momentum(e, leg);
+        const double energy = minkowski(p, q) / mass;
+        p = add_scaled(p, -(p.t + energy) / (q.t + mass), q);
+        p.t = energy;
+        set_leg_momentum(e, leg, p);
     }
 }
 
-/* The incoming legs keep their three-momenta and the outgoing ones are fitted to them. A single
- * outgoing leg has no freedom, so then the roles are exchanged. */
-BGME_KERNEL void repair_momenta(const bgme_signature *signature, const double *mass, cell *arena)
+BGME_KERNEL four_vector incoming_momentum(const single_event *e)
 {
-    const int n = signature->n_legs, split = signature->n_incoming;
-    const bool keep_incoming = n - split > 1;
-    const int first_kept = keep_incoming ? 0 : split, end_kept = keep_incoming ? split : n;
-    for (int leg = first_kept; leg < end_kept; leg++) {
-        cell *at = arena + BGME_MOMENTUM_CELL(leg);
-        store_vec4(at, on_shell(load_vec4(at), splat(1), mass[leg]));
+    return momentum_of_legs(e, (1U << e->n_incoming) - 1);
+}
+
+/* The mass of the whole, which stays as it is unless one side has a single leg. */
+BGME_KERNEL double mass_to_keep(const single_event *e)
+{
+    if (e->n_incoming == 1) return e->couplings[0];
+    return e->n_legs == 3 ? e->couplings[2] : invariant_mass(incoming_momentum(e));
+}
+
+/* Fits the resonances from the inside out, and then the whole, which keeps its velocity and gets
+ * the given mass. All this happens at rest, where a soft beam loses no digits.
+ *
+ * A resonance that is too light for its children is let go, and all are if they are too heavy for
+ * the whole; those that were kept are returned. Legs that are too heavy stay off shell. */
+BGME_KERNEL uint64_t repair_event(const single_event *e, uint64_t family, double mass)
+{
+    const uint32_t incoming = (1U << e->n_incoming) - 1, all = (1U << e->n_legs) - 1;
+    const four_vector frame = incoming_momentum(e), at_rest = {mass, 0, 0, 0};
+    boost_to_rest(e, frame, invariant_mass(frame));
+    fit_products(e, 0, incoming, at_rest);
+    for (int i = 0; i < e->n_resonances; i++) {
+        const uint32_t legs = e->resonances[i].legs;
+        if (family >> i & 1 && !fit_products(e, family, legs, momentum_of_legs(e, legs)))
+            family &= ~((uint64_t)1 << i);
     }
-    fit_legs(mass, arena, keep_incoming ? split : 0, keep_incoming ? n : split,
-             total_momentum(arena, first_kept, end_kept));
+    while (!fit_products(e, family, all - incoming, at_rest) && family) family = 0;
+    const four_vector back = {frame.t, -frame.x, -frame.y, -frame.z};
+    boost_to_rest(e, back, invariant_mass(frame));
+    return family;
 }
 
 #endif
