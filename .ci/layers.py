@@ -25,10 +25,11 @@ USES = {
     "lib/core/graph": ["colour", *core("support format model input")],
     "lib/core/plan": ["colour", *core("support format input graph")],
     "lib/core/program": core("support format plan"),
+    "lib/core/block": core("support format plan program"),
     "lib/core/emit": core("support format kernels plan program"),
     "backends": [
         "lib/sampling",
-        *core("support format kernels input plan program emit"),
+        *core("support format kernels input plan program block emit"),
     ],
     "lib/core/runtime": ["backends", *core("support kernels input plan")],
     "lib/core/api": [

@@ -2,6 +2,8 @@
 #include "backends/cuda/cuda.h"
 
 #include "backends/cuda/interface.h"
+#include "lib/core/block/block.h"
+#include "lib/core/block/chips.h"
 #include "lib/core/emit/emit.h"
 #include "lib/core/program/schedule.h"
 #include "lib/core/support/error.h"
@@ -61,13 +63,19 @@ static void open_module(void)
     if (file && !module) dlclose(file);
 }
 
-/* One program for large batches, one that gives an event as many lanes as it can use, and one in
- * between. All give the same bits. */
+static int least_spread(const bgme_plan *plan)
+{
+    int spread = 0;
+    while (spread < plan->max_spread && bgme_plan_amplitude_cells(plan, spread) > AMPLITUDE_CELLS)
+        spread++;
+    return spread;
+}
+
+/* For a thread to each lane: one program for large batches, one that gives an event as many lanes
+ * as it can use, and one in between. All give the same bits. */
 static bgme_status create_programs(bgme_plan *plan, bgme_cuda_request *request)
 {
-    const int most = plan->max_spread;
-    int least = 0;
-    while (least < most && bgme_plan_amplitude_cells(plan, least) > AMPLITUDE_CELLS) least++;
+    const int least = least_spread(plan), most = plan->max_spread;
     const int spreads[BGME_CUDA_MAX_PROGRAMS] = {least, (least + most + 1) / 2, most};
     bgme_status status = BGME_OK;
     for (int i = 0; i < BGME_CUDA_MAX_PROGRAMS && status == BGME_OK; i++)
@@ -122,7 +130,8 @@ static bgme_status write_kernel(bgme_plan *plan, bgme_cuda_request *request)
     const bool small = program->n_ops <= AUTO_OPERATIONS && program->spread == 0 &&
                        program->cost.multiply_adds <= AUTO_MULTIPLY_ADDS;
     if (request->compile == BGME_COMPILE_OFF || (request->compile == BGME_COMPILE_AUTO && !small) ||
-        request->colour_sum == BGME_COLOUR_SUM_CUBLAS)
+        request->colour_sum == BGME_COLOUR_SUM_CUBLAS ||
+        plan->request->options->scheme == BGME_SCHEME_BLOCK)
         return BGME_OK;
     const bgme_budget before = plan->budget;
     const bgme_status status = bgme_emit_kernel(plan, &request->source);
@@ -130,13 +139,27 @@ static bgme_status write_kernel(bgme_plan *plan, bgme_cuda_request *request)
     return status == BGME_ERR_LIMIT || status == BGME_ERR_OPTION ? BGME_OK : status;
 }
 
-static bgme_status create_engines(const bgme_cuda_request *request, device_range devices,
-                                  int capacity, bgme_engine **engines, int *n_engines)
+static bgme_status create_engine(bgme_plan *plan, bgme_cuda_request request, int device,
+                                 bgme_engine **out)
+{
+    const int target = plan->request->options->block.target;
+    bgme_chip chip;
+    bgme_status status = target ? bgme_chip_find(target, &chip) : module->find_chip(device, &chip);
+    if (status == BGME_OK)
+        status = bgme_gpu_scheme_choose(plan, request.programs[0], chip, &request.scheme);
+    if (status == BGME_OK) status = module->create_engine(&request, device, out);
+    bgme_block_program_destroy(request.scheme.block);
+    return status;
+}
+
+static bgme_status create_engines(bgme_plan *plan, const bgme_cuda_request *request,
+                                  device_range devices, int capacity, bgme_engine **engines,
+                                  int *n_engines)
 {
     first_failure failure = {0};
     for (int d = devices.first; d < devices.end && *n_engines < capacity; d++)
         *n_engines +=
-            succeeded(module->create_engine(request, d, &engines[*n_engines]), d, &failure);
+            succeeded(create_engine(plan, *request, d, &engines[*n_engines]), d, &failure);
     return *n_engines ? BGME_OK : BGME_FAIL(failure.status, "%s", failure.reason);
 }
 
@@ -154,9 +177,24 @@ bgme_status bgme_cuda_engines_create(bgme_plan *plan, int capacity, bgme_engine 
                                  .max_memory = options->max_memory};
     status = create_programs(plan, &request);
     if (status == BGME_OK) status = write_kernel(plan, &request);
-    if (status == BGME_OK) status = create_engines(&request, devices, capacity, engines, n_engines);
+    if (status == BGME_OK)
+        status = create_engines(plan, &request, devices, capacity, engines, n_engines);
     for (int i = 0; i < request.n_programs; i++) bgme_program_destroy(request.programs[i]);
     free(request.source);
+    return status;
+}
+
+bgme_status bgme_cuda_describe_target(bgme_plan *plan, bgme_facts *facts)
+{
+    bgme_chip chip;
+    bgme_program *for_threads = NULL;
+    bgme_gpu_scheme scheme = {0};
+    bgme_status status = bgme_chip_find(plan->request->options->block.target, &chip);
+    if (status == BGME_OK) status = bgme_program_create(plan, least_spread(plan), &for_threads);
+    if (status == BGME_OK) status = bgme_gpu_scheme_choose(plan, for_threads, chip, &scheme);
+    if (status == BGME_OK) bgme_gpu_scheme_describe(&scheme, facts);
+    bgme_block_program_destroy(scheme.block);
+    bgme_program_destroy(for_threads);
     return status;
 }
 

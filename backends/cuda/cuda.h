@@ -11,6 +11,10 @@
 bgme_status bgme_cuda_engines_create(bgme_plan *plan, int capacity, bgme_engine **engines,
                                      int *n_engines);
 
+/* Adds how the plan would run on the kind of GPU that the option `target` names. That needs neither
+ * the GPU nor the module. */
+bgme_status bgme_cuda_describe_target(bgme_plan *plan, bgme_facts *facts);
+
 /* Makes a sampler engine on the first usable GPU, or on the one that the option `device` names. */
 bgme_status bgme_cuda_sampler_engine_create(const bgme_source *source,
                                             const bgme_sampler_settings *settings,

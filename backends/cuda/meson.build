@@ -25,9 +25,16 @@ if not have_cuda
   subdir_done()
 endif
 
-# Machine code for sm_80 also runs on sm_86 and sm_89, and the driver compiles the PTX for later
-# chips. All come from one PTX, so the front end runs once. -fmad=false is -ffp-contract=off.
+# Machine code also runs on the later chips of its major version, as that for sm_80 does on sm_89.
+# For other chips the driver compiles the PTX. All come from one PTX, so the front end runs once.
 cuda_architectures = ['sm_75', 'sm_80', 'sm_90']
+known_architectures = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
+foreach blackwell : ['sm_100', 'sm_120']
+  if blackwell in known_architectures
+    cuda_architectures += blackwell
+  endif
+endforeach
+# -fmad=false is -ffp-contract=off.
 cuda_compile = [
   find_program('device/compile'), '@OUTPUT1@', nvcc, '-fatbin', '-std=c++17', '-fmad=false',
   '-arch=compute_75', '-code=compute_75,' + ','.join(cuda_architectures),
@@ -38,12 +45,18 @@ cuda_compile = [
 ]
 cuda_fatbins = []
 cuda_resources = {}
-foreach name : ['kernels', 'single', 'draws']
+foreach name, source : {
+  'kernels': ['kernels.cu', []],
+  'single': ['single.cu', []],
+  'draws': ['draws.cu', []],
+  'blocks': ['blocks.cu', []],
+  'single_blocks': ['blocks.cu', '-DBGME_SINGLE'],
+}
   compiled = custom_target('cuda_' + name,
-    input: 'device' / name + '.cu',
+    input: 'device' / source[0],
     output: [name + '.fatbin', name + '.resources'],
     depfile: name + '.d',
-    command: cuda_compile,
+    command: [cuda_compile, source[1]],
   )
   cuda_fatbins += custom_target('cuda_' + name + '_fatbin',
     input: compiled[0],
@@ -58,7 +71,7 @@ cuda_driver_source = files('module/driver.c')
 cuda_nvrtc_source = files('module/nvrtc.c')
 cuda_module_sources = [
   files('module/blas.c', 'module/engine.c', 'module/gpu.c', 'module/module.c', 'module/run.c', 'module/staging.c'),
-  files('module/compiled.c', 'module/sampler.c'),
+  files('module/blocks.c', 'module/compiled.c', 'module/sampler.c'),
   cuda_nvrtc_source,
   cuda_driver_source,
   cuda_fatbins,

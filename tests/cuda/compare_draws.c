@@ -132,15 +132,15 @@ static void print_speeds(size_t n)
 int main(int argc, char **argv)
 {
     const size_t n = argc > 2 ? strtoul(argv[2], NULL, 10) : 1 << 20;
-    if (argc > 1 && n > 1 && strcmp(argv[1], "values") == 0) {
-        for (int i = 0; i < N_MODELS * N_METHODS; i++)
-            check_values(i / N_METHODS, i % N_METHODS, n);
-        printf("Every model and method agrees with the CPU on %zu draws.\n", n);
-    } else if (argc > 1 && n > 1 && strcmp(argv[1], "speed") == 0) {
-        print_speeds(n);
-    } else {
+    const bool timed = argc > 1 && strcmp(argv[1], "speed") == 0;
+    if (argc < 2 || n < 2 || (!timed && strcmp(argv[1], "values") != 0)) {
         fprintf(stderr, "Usage: %s values | speed [DRAWS]\n", argv[0]);
         return EXIT_FAILURE;
     }
+    const size_t n_checked = timed && n > 100000 ? 100000 : n;
+    for (int i = 0; i < N_MODELS * N_METHODS; i++)
+        check_values(i / N_METHODS, i % N_METHODS, n_checked);
+    printf("Every model and method agrees with the CPU on %zu draws.\n", n_checked);
+    if (timed) print_speeds(n);
     return EXIT_SUCCESS;
 }

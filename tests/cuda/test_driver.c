@@ -9,8 +9,9 @@
 enum { N_EVENTS = 1200 };
 
 static const char process[] = "g g > t t~";
-static const char *const colour_sums[] = {"backend=cuda colour_sum=fused",
-                                          "backend=cuda colour_sum=cublas"};
+static const char *const ways[] = {"backend=cuda gpu_scheme=thread colour_sum=fused",
+                                   "backend=cuda colour_sum=cublas",
+                                   "backend=cuda gpu_scheme=block"};
 static double *momenta, want[N_EVENTS], got[N_EVENTS];
 
 static int evaluate_on_cpu(__attribute__((unused)) void **state)
@@ -137,8 +138,8 @@ TEST(the_colour_sum_goes_by_matrix_size)
         bool uses_cublas;
     } cases[] = {{"g g > t t~ g", "backend=cuda", false},
                  {"g g > t t~ g", "backend=cuda colour_sum=cublas", true},
-                 {"g g > g g g g g g", "backend=cuda", true},
-                 {"g g > g g g g g g", "backend=cuda colour_sum=fused", false}};
+                 {"g g > g g g g g g", "backend=cuda gpu_scheme=thread", true},
+                 {"g g > g g g g g g", "backend=cuda gpu_scheme=thread colour_sum=fused", false}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         bgme_process *handle = create(cases[i].process, cases[i].options);
         double *event = draw_events(handle, 1, 1);
@@ -150,9 +151,62 @@ TEST(the_colour_sum_goes_by_matrix_size)
     }
 }
 
+/* Returns the shared memory of a block, or 0 if the process ran in threads. */
+static double shared_bytes_in_use(const char *options)
+{
+    enum { EVENTS = 3 };
+    bgme_process *cpu = create("g g > t t~ g g", ""), *gpu = create("g g > t t~ g g", options);
+    double *events = draw_events(cpu, 1, EVENTS), on_cpu[EVENTS], on_gpu[EVENTS];
+    double_counts.blocks = 0;
+    assert_ok(bgme_evaluate(cpu, EVENTS, events, on_cpu));
+    assert_ok(bgme_evaluate(gpu, EVENTS, events, on_gpu));
+    for (int e = 0; e < EVENTS; e++) assert_close(options, on_gpu[e], on_cpu[e], 1e-12);
+    const double bytes = fact_of(gpu, "block_shared_bytes");
+    assert_int_equal(double_counts.blocks > 0, bytes > 0);
+    bgme_process_destroy(cpu);
+    bgme_process_destroy(gpu);
+    free(events);
+    return bytes > 0 ? bytes : 0;
+}
+
+TEST(blocks_take_the_shared_memory_that_the_gpu_gives)
+{
+    assert_in_range(shared_bytes_in_use("backend=cuda"), 100 << 10, 227 << 10);
+    double_machine.devices[0] = (double_device){75, true, (size_t)1 << 30, 64 << 10, false};
+    assert_in_range(shared_bytes_in_use("backend=cuda"), 1, 64 << 10);
+    assert_true(shared_bytes_in_use("backend=cuda target=sm_90") == 0);
+    double_reset();
+    double_machine.devices[0].withholds_shared = true;
+    assert_true(shared_bytes_in_use("backend=cuda") == 0);
+}
+
+TEST(a_plan_can_be_made_while_a_graph_is_captured)
+{
+    static const int8_t helicities[] = {1, -1, 1, -1};
+    bgme_process *cpu = create(process, ""), *gpu = create(process, "backend=cuda");
+    double on_cpu = 0;
+    const bgme_batch here = {sizeof here, 1, momenta, &on_cpu, .helicities = helicities};
+    assert_ok(bgme_evaluate_batch(cpu, &here));
+    caller *user = caller_open(0);
+    bgme_batch batch = caller_batch(user, gpu, 1, momenta);
+    batch.helicities = caller_array(user, helicities, sizeof helicities);
+    caller_begin_capture(user);
+    assert_ok(bgme_evaluate_batch(gpu, &batch));
+    caller_end_capture(user);
+    caller_wait(user);
+    assert_int_equal(double_counts.blocks, 0);
+    caller_launch_graph(user);
+    caller_fetch(user, got, batch.me2, sizeof *got);
+    assert_int_equal(double_counts.blocks, 1);
+    assert_close("a graph", got[0], on_cpu, 1e-12);
+    caller_close(user);
+    bgme_process_destroy(cpu);
+    bgme_process_destroy(gpu);
+}
+
 TEST(small_batches_are_spread_and_large_ones_overlap)
 {
-    bgme_process *handle = create(process, "backend=cuda");
+    bgme_process *handle = create(process, ways[0]);
     assert_evaluates(handle, 16);
     assert_int_equal(double_counts.most_lanes, 16 * 8);
     assert_int_equal(double_counts.most_streams_at_work, 1);
@@ -165,8 +219,8 @@ TEST(small_batches_are_spread_and_large_ones_overlap)
 
 TEST(warm_calls_allocate_nothing)
 {
-    for (size_t i = 0; i < COUNT(colour_sums); i++) {
-        bgme_process *handle = create(process, colour_sums[i]);
+    for (size_t i = 0; i < COUNT(ways); i++) {
+        bgme_process *handle = create(process, ways[i]);
         assert_evaluates(handle, N_EVENTS);
         double_counts.allocations = 0;
         assert_evaluates(handle, N_EVENTS);
@@ -178,8 +232,8 @@ TEST(warm_calls_allocate_nothing)
 
 TEST(device_calls_never_wait)
 {
-    for (size_t i = 0; i < COUNT(colour_sums); i++) {
-        bgme_process *handle = create(process, colour_sums[i]);
+    for (size_t i = 0; i < COUNT(ways); i++) {
+        bgme_process *handle = create(process, ways[i]);
         caller *users[] = {caller_open(0), caller_open(0)};
         const bgme_batch batches[] = {caller_batch(users[0], handle, 5, momenta),
                                       caller_batch(users[1], handle, N_EVENTS, momenta)};
@@ -297,7 +351,8 @@ static bool fail_call(long number, const char *options)
 TEST(any_call_may_fail)
 {
     static const char *const options[] = {
-        "backend=cuda device=0 max_memory=200K",
+        "backend=cuda device=0 max_memory=200K gpu_scheme=thread",
+        "backend=cuda device=0 max_memory=400K gpu_scheme=block",
         "backend=cuda device=0 max_memory=200K colour_sum=cublas"};
     for (size_t i = 0; i < COUNT(options); i++) {
         long number = 1;
@@ -386,7 +441,7 @@ static bool works_as_forked_child(bgme_process *inherited)
 
 TEST(a_forked_child_leaves_the_driver_alone)
 {
-    bgme_process *handle = create(process, colour_sums[1]);
+    bgme_process *handle = create(process, ways[1]);
     assert_evaluates(handle, 10);
     const pid_t child = fork();
     if (child == 0) _exit(!works_as_forked_child(handle));
@@ -408,6 +463,8 @@ int main(void)
         CLEAN_TEST(a_handle_stays_on_its_gpu_when_it_is_planned_again),
         CLEAN_TEST(the_callers_context_is_left_as_found),
         CLEAN_TEST(the_colour_sum_goes_by_matrix_size),
+        CLEAN_TEST(blocks_take_the_shared_memory_that_the_gpu_gives),
+        CLEAN_TEST(a_plan_can_be_made_while_a_graph_is_captured),
         CLEAN_TEST(small_batches_are_spread_and_large_ones_overlap),
         CLEAN_TEST(warm_calls_allocate_nothing),
         CLEAN_TEST(device_calls_never_wait),

@@ -46,7 +46,7 @@ expect backend=cuda 'gpu.code.* interpreted'
 
 : >"$home/$(basename "$7")"
 expect 'backend=cuda colour_sum=cublas' 'error: .*cannot open cuBLAS'
-expect backend=cuda 'colour.sum.* fused' 'g g > g g g g g g'
+expect 'backend=cuda gpu_scheme=thread' 'colour.sum.* fused' 'g g > g g g g g g'
 
 cp "$7" "$home"
-expect backend=cuda 'colour.sum.* cublas' 'g g > g g g g g g'
+expect 'backend=cuda gpu_scheme=thread' 'colour.sum.* cublas' 'g g > g g g g g g'

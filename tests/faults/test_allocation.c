@@ -155,6 +155,7 @@ TEST(one_gpu)
 {
     if (!HAVE_CUDA) skip();
     check("g g > g g", "backend=cuda device=0 max_memory=1M colour_sum=cublas");
+    check("u u > u u g", "backend=cuda device=0 gpu_scheme=block block_events=2 precision=float");
 }
 
 /* These pass over a device that they cannot set up, so a failure may leave a working handle. */

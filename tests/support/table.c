@@ -65,7 +65,9 @@ bool reference_table_read(const char *folder, size_t index, reference_table *tab
 {
     char line[8192];
     glob_t found;
-    snprintf(line, sizeof line, "%s/%s/*.txt", REFERENCE_DIR, folder);
+    const char *moved =
+        getenv("BGME_REFERENCE_DIR"); /* For a build that runs on another machine. */
+    snprintf(line, sizeof line, "%s/%s/*.txt", moved ? moved : REFERENCE_DIR, folder);
     if (glob(line, 0, NULL, &found) != 0) give_up("no reference tables", line);
     const bool exists = index < found.gl_pathc;
     if (exists) {

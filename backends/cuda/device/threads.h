@@ -12,8 +12,7 @@ typedef double real;
 
 BGME_KERNEL cell *arena_of(const bgme_launch *launch, size_t number)
 {
-    const size_t place = number % BGME_WARP;
-    return (cell *)(launch->arena + (number - place) * launch->warp_cells + place);
+    return (cell *)(launch->arena + BGME_LANE_OFFSET(number, launch->warp_cells));
 }
 
 /* One of the cells that follow the program's own. */

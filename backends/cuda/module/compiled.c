@@ -9,7 +9,7 @@ static bgme_status load(const bgme_gpu *gpu, const char *source, CUmodule *out)
 {
     char *cubin;
     CUmodule module;
-    bgme_status status = bgme_nvrtc_compile(source, gpu->capability, &cubin, NULL);
+    bgme_status status = bgme_nvrtc_compile(source, gpu->chip.capability, &cubin, NULL);
     if (status == BGME_OK) status = BGME_CU(cuModuleLoadData, &module, cubin);
     if (status == BGME_OK) *out = module;
     free(cubin);

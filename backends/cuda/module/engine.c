@@ -70,7 +70,8 @@ static void describe(const bgme_engine *engine, bgme_facts *facts)
     bgme_facts_add_word(facts, "device_name", runner->gpu->name);
     bgme_facts_add_word(facts, "colour_sum", runner->blas ? "cublas" : "fused");
     bgme_compiled_describe(&runner->compiled, facts);
-    bgme_describe_program(facts, &bulk->program);
+    bgme_describe_program(facts, &runner->costed);
+    bgme_gpu_scheme_describe(&runner->scheme, facts);
     bgme_facts_add_count(facts, "resident_lanes", (double)runner->gpu->resident_lanes);
     bgme_facts_add_count(facts, "chunk_events", (double)bulk->chunk_events);
     bgme_facts_add_count(facts, "workspace_bytes",

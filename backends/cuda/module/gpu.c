@@ -5,67 +5,114 @@
 #include <pthread.h>
 
 /* The output of nvcc for the .cu files in device/. */
-extern const unsigned long long bgme_cuda_kernels[], bgme_cuda_single[], bgme_cuda_draws[];
+extern const unsigned long long bgme_cuda_kernels[], bgme_cuda_single[], bgme_cuda_draws[],
+    bgme_cuda_blocks[], bgme_cuda_single_blocks[];
 
 static bgme_gpu gpus[BGME_MAX_GPUS];
 static pthread_mutex_t gpus_lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* What the thread had before it entered. No call enters twice. */
+static _Thread_local CUstreamCaptureMode callers_mode;
+
 bgme_status bgme_gpu_enter(const bgme_gpu *gpu)
 {
     BGME_TRY(bgme_driver_check_process());
-    return BGME_CU(cuCtxPushCurrent, gpu->context);
+    BGME_TRY(BGME_CU(cuCtxPushCurrent, gpu->context));
+    callers_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    const bgme_status status = BGME_CU(cuThreadExchangeStreamCaptureMode, &callers_mode);
+    CUcontext ours;
+    if (status != BGME_OK) bgme_driver.cuCtxPopCurrent(&ours);
+    return status;
 }
 
 void bgme_gpu_leave(void)
 {
     CUcontext ours;
+    bgme_driver.cuThreadExchangeStreamCaptureMode(&callers_mode);
     bgme_driver.cuCtxPopCurrent(&ours);
 }
 
-static bgme_status ask(const bgme_gpu *gpu, CUdevice_attribute attribute, int *value)
+static bgme_status ask(CUdevice device, CUdevice_attribute attribute, int *value)
 {
-    return BGME_CU(cuDeviceGetAttribute, value, attribute, gpu->device);
+    return BGME_CU(cuDeviceGetAttribute, value, attribute, device);
+}
+
+bgme_status bgme_gpu_find_chip(int number, bgme_chip *chip)
+{
+    CUdevice device;
+    int major = 0, minor = 0, block_bytes = 0, multiprocessor_bytes = 0, ratio = 1;
+    BGME_TRY(BGME_CU(cuDeviceGet, &device, number));
+    BGME_TRY(ask(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major));
+    BGME_TRY(ask(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor));
+    BGME_TRY(ask(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &block_bytes));
+    BGME_TRY(ask(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR,
+                 &multiprocessor_bytes));
+    BGME_TRY(ask(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, &ratio));
+    const int capability = 10 * major + minor, single_lanes = capability <= 80 ? 64 : 128;
+    *chip = (bgme_chip){capability, (size_t)block_bytes, (size_t)multiprocessor_bytes,
+                        (single_lanes + ratio - 1) / ratio};
+    return BGME_OK;
 }
 
 static bgme_status identify(bgme_gpu *gpu)
 {
-    int major = 0, minor = 0, has_pools = 0;
+    int has_pools = 0, n_multiprocessors = 0;
+    BGME_TRY(bgme_gpu_find_chip(gpu->number, &gpu->chip));
     BGME_TRY(BGME_CU(cuDeviceGet, &gpu->device, gpu->number));
     BGME_TRY(BGME_CU(cuDeviceGetName, gpu->name, sizeof gpu->name - 1, gpu->device));
     BGME_TRY(BGME_CU(cuDeviceTotalMem, &gpu->total_bytes, gpu->device));
-    BGME_TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major));
-    BGME_TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor));
-    BGME_TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, &has_pools));
-    gpu->capability = 10 * major + minor;
-    if (gpu->capability < 75)
+    BGME_TRY(ask(gpu->device, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, &has_pools));
+    BGME_TRY(ask(gpu->device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &n_multiprocessors));
+    gpu->n_multiprocessors = (size_t)n_multiprocessors;
+    if (gpu->chip.capability < 75)
         return BGME_FAIL(BGME_ERR_BACKEND, "%s has compute capability %d.%d, but bgme needs 7.5",
-                         gpu->name, major, minor);
+                         gpu->name, gpu->chip.capability / 10, gpu->chip.capability % 10);
     if (!has_pools)
         return BGME_FAIL(BGME_ERR_BACKEND, "%s has no stream-ordered memory pools", gpu->name);
     return BGME_OK;
 }
 
+/* A kernel has 48 KiB of shared memory unless it asks for more. If it is refused that, the plans
+ * that need more run in threads. */
+static bgme_status ask_for_shared_memory(bgme_gpu *gpu, CUfunction kernel)
+{
+    enum { UNASKED_BYTES = 48 << 10 };
+    const CUresult result = bgme_driver.cuFuncSetAttribute(
+        kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)gpu->chip.block_bytes);
+    if (result != CUDA_ERROR_INVALID_VALUE) return bgme_driver_status(result, "cuFuncSetAttribute");
+    gpu->chip.block_bytes = UNASKED_BYTES;
+    return BGME_OK;
+}
+
 static bgme_status load_kernels(bgme_gpu *gpu)
 {
-#define KERNEL(name) {"bgme_" #name, &gpu->name},
-    const bgme_symbol kernels[] = {BGME_CUDA_KERNELS(KERNEL)};
-    CUmodule module;
-    BGME_TRY(BGME_CU(cuModuleLoadData, &module, bgme_cuda_kernels));
-    gpu->module = module;
+    const void *const fatbins[BGME_N_FATBINS] = {bgme_cuda_kernels, bgme_cuda_single,
+                                                 bgme_cuda_draws, bgme_cuda_blocks,
+                                                 bgme_cuda_single_blocks};
+#define KERNEL(name) {0, "bgme_" #name, &gpu->name},
+    const struct {
+        int fatbin;
+        const char *name;
+        CUfunction *function;
+    } kernels[] = {{1, "bgme_run_single_lane", &gpu->run_single_lane},
+                   {2, BGME_DRAW_KERNEL, &gpu->draw},
+                   {3, BGME_EXPANDED(BGME_BLOCK_KERNEL_DOUBLE), &gpu->run_blocks[0]},
+                   {4, BGME_EXPANDED(BGME_BLOCK_KERNEL_SINGLE), &gpu->run_blocks[1]},
+                   BGME_CUDA_KERNELS(KERNEL)};
+    for (int i = 0; i < BGME_N_FATBINS; i++) {
+        CUmodule module;
+        BGME_TRY(BGME_CU(cuModuleLoadData, &module, fatbins[i]));
+        gpu->modules[i] = module;
+    }
     for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++)
-        BGME_TRY(BGME_CU(cuModuleGetFunction, kernels[i].pointer, module, kernels[i].name));
-    BGME_TRY(BGME_CU(cuModuleLoadData, &module, bgme_cuda_single));
-    gpu->single_module = module;
-    BGME_TRY(BGME_CU(cuModuleGetFunction, &gpu->run_single_lane, module, "bgme_run_single_lane"));
-    BGME_TRY(BGME_CU(cuModuleLoadData, &module, bgme_cuda_draws));
-    gpu->draw_module = module;
-    BGME_TRY(BGME_CU(cuModuleGetFunction, &gpu->draw, module, BGME_DRAW_KERNEL));
+        BGME_TRY(BGME_CU(cuModuleGetFunction, kernels[i].function, gpu->modules[kernels[i].fatbin],
+                         kernels[i].name));
+    for (int i = 0; i < 2; i++) BGME_TRY(ask_for_shared_memory(gpu, gpu->run_blocks[i]));
 
-    int n_multiprocessors = 0, blocks_each = 0;
-    BGME_TRY(ask(gpu, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &n_multiprocessors));
+    int blocks_each = 0;
     BGME_TRY(BGME_CU(cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks_each, gpu->run_lane,
                      BGME_BLOCK_THREADS, 0));
-    gpu->resident_lanes = (size_t)n_multiprocessors * (size_t)blocks_each * BGME_BLOCK_THREADS;
+    gpu->resident_lanes = gpu->n_multiprocessors * (size_t)blocks_each * BGME_BLOCK_THREADS;
     return gpu->resident_lanes
                ? BGME_OK
                : BGME_FAIL(BGME_ERR_BACKEND, "the kernels do not fit on %s", gpu->name);
@@ -92,12 +139,12 @@ static bgme_status prepare_memory(bgme_gpu *gpu)
 /* Accepts a GPU that has its context but is otherwise half open. */
 static void close_gpu(const bgme_gpu *gpu)
 {
+    CUcontext ours;
     if (bgme_driver.cuCtxPushCurrent(gpu->context) == CUDA_SUCCESS) {
         if (gpu->uploads) bgme_driver.cuStreamDestroy(gpu->uploads);
-        if (gpu->module) bgme_driver.cuModuleUnload(gpu->module);
-        if (gpu->single_module) bgme_driver.cuModuleUnload(gpu->single_module);
-        if (gpu->draw_module) bgme_driver.cuModuleUnload(gpu->draw_module);
-        bgme_gpu_leave();
+        for (int i = 0; i < BGME_N_FATBINS && gpu->modules[i]; i++)
+            bgme_driver.cuModuleUnload(gpu->modules[i]);
+        bgme_driver.cuCtxPopCurrent(&ours);
     }
     if (gpu->pool) bgme_driver.cuMemPoolDestroy(gpu->pool);
     bgme_driver.cuDevicePrimaryCtxRelease(gpu->device);

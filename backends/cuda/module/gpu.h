@@ -3,24 +3,27 @@
 #ifndef BGME_CUDA_GPU_H
 #define BGME_CUDA_GPU_H
 
+#include "backends/cuda/device/block_launch.h"
 #include "backends/cuda/device/draw_launch.h"
 #include "backends/cuda/device/launch.h"
 #include "backends/cuda/module/driver.h"
 
 #define BGME_KERNEL_HANDLE(name) CUfunction name;
 
+enum { BGME_N_FATBINS = 5 };
+
 typedef struct bgme_gpu {
     int number;
     CUdevice device;
     char name[96];
-    int capability; /* 90 for 9.0. */
-    size_t total_bytes;
+    bgme_chip chip; /* With the shared memory that the kernels have been granted. */
+    size_t total_bytes, n_multiprocessors;
     size_t resident_lanes; /* The threads of the interpreter that the chip runs at once. */
     CUcontext context;     /* The primary one, which the CUDA runtime uses too. */
-    CUmodule module;
+    CUmodule modules[BGME_N_FATBINS];
     BGME_CUDA_KERNELS(BGME_KERNEL_HANDLE)
-    CUmodule single_module, draw_module;
     CUfunction run_single_lane, draw;
+    CUfunction run_blocks[2]; /* In double precision, and in single. */
     /* Working memory is taken and returned in stream order. The driver so reuses it at once on one
      * stream and when it is safe on another, and the host never waits. */
     CUmemoryPool pool;
@@ -28,11 +31,15 @@ typedef struct bgme_gpu {
     int n_users;
 } bgme_gpu;
 
+/* Needs no context, and so no memory on the device. */
+bgme_status bgme_gpu_find_chip(int number, bgme_chip *chip);
+
 bgme_status bgme_gpu_retain(int number, const bgme_gpu **out);
 void bgme_gpu_release(const bgme_gpu *gpu);
 
 /* Makes the GPU's context current, and restores the caller's. The functions below, and those of
- * blas.h, run.h and staging.h, are called in between. */
+ * the module's other files, are called in between. They may allocate and wait on streams of their
+ * own, as a first batch with helicities does, without spoiling a graph that is being captured. */
 bgme_status bgme_gpu_enter(const bgme_gpu *gpu);
 void bgme_gpu_leave(void);
 

@@ -1,6 +1,7 @@
 /* The module's entry point. */
 #include "backends/cuda/module/driver.h"
 #include "backends/cuda/module/engine.h"
+#include "backends/cuda/module/gpu.h"
 #include "backends/cuda/module/sampler.h"
 #include "lib/core/support/error.h"
 
@@ -29,5 +30,6 @@ BGME_API const bgme_cuda_module bgme_cuda = {BGME_RELEASE,
                                              BGME_CUDA_LAYOUT,
                                              connect,
                                              bgme_driver_count_devices,
+                                             bgme_gpu_find_chip,
                                              bgme_gpu_engine_create,
                                              bgme_gpu_sampler_engine_create};

@@ -91,27 +91,60 @@ static void keep_in_double(bgme_program *program)
     program->n_double_ops = program->n_ops;
 }
 
+static bgme_status add_variant(bgme_runner *runner, const bgme_program *program, size_t max_memory)
+{
+    bgme_variant *variant = &runner->variants[runner->n_variants++];
+    BGME_TRY(upload_program(runner->gpu, program, &variant->program));
+    if (runner->blas || walks(program)) keep_in_double(&variant->program);
+    size_chunks(runner, variant, max_memory);
+    return BGME_OK;
+}
+
+/* A compiled kernel comes first: it keeps a whole event in one thread's registers. */
+static bgme_status try_blocks(bgme_runner *runner, const bgme_block_program *program)
+{
+    if (!runner->compiled.module)
+        BGME_TRY(bgme_blocks_create(runner->gpu, program, &runner->blocks));
+    runner->scheme.block = runner->blocks ? &runner->blocks->program : NULL;
+    runner->scheme.why_not_block =
+        runner->compiled.module ? "the plan is compiled" : "the GPU cannot give the shared memory";
+    return BGME_OK;
+}
+
 bgme_status bgme_runner_init(bgme_runner *runner, const bgme_gpu *gpu,
                              const bgme_cuda_request *request)
 {
-    *runner = (bgme_runner){.gpu = gpu, .n_legs = request->programs[0]->signature.n_legs};
+    const bgme_program *bulk = request->programs[0];
+    const bgme_block_program *block = request->scheme.block;
+    *runner = (bgme_runner){.gpu = gpu,
+                            .scheme = request->scheme,
+                            .costed = {.spread = bulk->spread,
+                                       .n_ops = bulk->n_ops,
+                                       .n_couplings = bulk->n_couplings,
+                                       .cost = bulk->cost,
+                                       .unmerged_cost = bulk->unmerged_cost},
+                            .n_legs = bulk->signature.n_legs};
     BGME_TRY(bgme_compiled_init(&runner->compiled, gpu, request));
-    if (!runner->compiled.module) BGME_TRY(choose_colour_sum(runner, request));
-    /* Another spread would give cuBLAS other shapes. */
-    for (int i = 0; i < (runner->blas ? 1 : request->n_programs); i++) {
-        bgme_variant *variant = &runner->variants[runner->n_variants++];
-        BGME_TRY(upload_program(gpu, request->programs[i], &variant->program));
-        if (runner->blas || walks(&variant->program)) keep_in_double(&variant->program);
-        size_chunks(runner, variant, request->max_memory);
+    if (block) BGME_TRY(try_blocks(runner, block));
+    if (block && runner->blocks) {
+        BGME_TRY(add_variant(runner, block->prologue, request->max_memory));
+    } else {
+        if (!runner->compiled.module) BGME_TRY(choose_colour_sum(runner, request));
+        /* Another spread would give cuBLAS other shapes. */
+        for (int i = 0; i < (runner->blas ? 1 : request->n_programs); i++)
+            BGME_TRY(add_variant(runner, request->programs[i], request->max_memory));
     }
     return bgme_runner_bind(runner, 1, request->programs[0]->couplings);
 }
 
 bgme_status bgme_runner_bind(bgme_runner *runner, size_t n_tables, const double *tables)
 {
-    const size_t bytes = n_tables * runner->variants[0].program.n_couplings * sizeof *tables;
+    const size_t n_couplings = runner->costed.n_couplings;
     void *uploaded = NULL;
-    const bgme_status status = bgme_gpu_upload(runner->gpu, tables, bytes, &uploaded);
+    bgme_status status =
+        bgme_gpu_upload(runner->gpu, tables, n_tables * n_couplings * sizeof *tables, &uploaded);
+    if (status == BGME_OK && runner->blocks)
+        status = bgme_blocks_bind(runner->blocks, runner->gpu, n_tables, n_couplings, tables);
     bgme_gpu_free(status == BGME_OK ? runner->tables : uploaded);
     if (status == BGME_OK) runner->tables = uploaded;
     return status;
@@ -120,6 +153,7 @@ bgme_status bgme_runner_bind(bgme_runner *runner, size_t n_tables, const double 
 void bgme_runner_release(bgme_runner *runner, bool on_device)
 {
     bgme_blas_destroy(runner->blas, on_device);
+    bgme_blocks_destroy(runner->blocks, on_device);
     if (on_device) bgme_compiled_release(&runner->compiled);
     if (on_device) bgme_gpu_free(runner->tables);
     for (int i = 0; i < runner->n_variants && on_device; i++) {
@@ -176,7 +210,8 @@ static bgme_status enqueue_chunk(const bgme_runner *runner, const bgme_variant *
     BGME_TRY(runner->blas ? bgme_blas_run(runner->blas, &launch, variant->group_warps,
                                           bgme_device_pointer(memory), stream)
                           : bgme_gpu_launch(gpu->run_lane, &launch, n_lanes, stream));
-    if (variant->program.n_single_cells)
+    if (runner->blocks) BGME_TRY(bgme_blocks_enqueue(runner->blocks, &launch, stream));
+    if (variant->program.n_double_ops < variant->program.n_ops)
         BGME_TRY(bgme_gpu_launch(gpu->run_single_lane, &launch, n_lanes, stream));
     return bgme_gpu_launch(gpu->finish_lanes, &launch, events->count, stream);
 }

@@ -4,6 +4,7 @@
 
 #include "backends/cuda/interface.h"
 #include "backends/cuda/module/blas.h"
+#include "backends/cuda/module/blocks.h"
 #include "backends/cuda/module/compiled.h"
 
 typedef struct bgme_variant {
@@ -18,6 +19,10 @@ typedef struct bgme_runner {
     const bgme_gpu *gpu;
     bgme_blas *blas; /* NULL for the fused colour sum. */
     bgme_compiled compiled;
+    bgme_blocks *blocks; /* If there are any, the one variant is their prologue. */
+    /* For the facts: the scheme in use, and the plan's cost as that of a program without arrays. */
+    bgme_gpu_scheme scheme;
+    bgme_program costed;
     double *tables; /* The coupling tables, on the device. */
     int n_legs, n_variants;
     bgme_variant variants[BGME_CUDA_MAX_PROGRAMS]; /* Ever more spread. */

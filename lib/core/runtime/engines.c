@@ -1,20 +1,30 @@
 /* From a process and options to an engine. */
+#include "backends/cuda/cuda.h"
 #include "lib/core/plan/limits.h"
 #include "lib/core/runtime/calibrate.h"
 #include "lib/core/runtime/handle.h"
 #include "lib/core/support/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static void describe(const bgme_plan *plan, const bgme_engine *engine,
-                     bgme_description *description)
+/* On failure it destroys the engine. */
+static bgme_status describe(bgme_plan *plan, bgme_engine *engine, bgme_description *description)
 {
+    bgme_facts facts = {0};
+    bgme_plan_describe(plan, &facts);
+    engine->describe(engine, &facts);
+    const bool wants_target = plan->request->options->block.target && !strcmp(engine->name, "cpu");
+    const bgme_status status = wants_target ? bgme_cuda_describe_target(plan, &facts) : BGME_OK;
+    if (status != BGME_OK) {
+        engine->destroy(engine);
+        return status;
+    }
     description->signature = plan->signature;
     bgme_request_alpha_s_powers(plan->request, &description->lowest_alpha_s_power,
                                 &description->highest_alpha_s_power);
-    description->facts.count = 0;
-    bgme_plan_describe(plan, &description->facts);
-    engine->describe(engine, &description->facts);
+    description->facts = facts;
+    return BGME_OK;
 }
 
 /* `description` may be NULL, and is left alone on failure. */
@@ -32,7 +42,7 @@ static bgme_status create_engine(const bgme_subprocess *subprocess, const bgme_o
     }
     if (status == BGME_OK) status = bgme_plan_create(request, &plan);
     if (status == BGME_OK) status = bgme_engine_create(plan, out);
-    if (status == BGME_OK && description) describe(plan, *out, description);
+    if (status == BGME_OK && description) status = describe(plan, *out, description);
     if (status == BGME_ERR_LIMIT) {
         bgme_error_prepend("%s: ", subprocess->name);
         if (description) bgme_suggest_strategy(request);

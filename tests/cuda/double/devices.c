@@ -27,7 +27,7 @@ __attribute__((constructor)) void double_reset(void)
     double_machine = (struct double_machine){
         .driver_version = CUDA_VERSION, .n_devices = 2, .free_pinned_bytes = (size_t)1 << 30};
     for (int i = 0; i < DOUBLE_MAX_DEVICES; i++)
-        double_machine.devices[i] = (double_device){90, true, (size_t)1 << 31};
+        double_machine.devices[i] = (double_device){90, true, (size_t)1 << 31, 227 << 10, false};
     double_counts = (struct double_counts){.objects = double_counts.objects};
 }
 
@@ -35,6 +35,12 @@ void double_abort(const char *function, const char *rule)
 {
     fprintf(stderr, "CUDA double: %s requires %s\n", function, rule);
     abort();
+}
+
+void double_spoil(double *values, size_t count)
+{
+    for (size_t i = 0; values && i < count && getenv("DOUBLE_SPOILS"); i++)
+        values[i] *= 1.5 + 1 / (double)count;
 }
 
 static bool count_call(const char *function, bool releases)
@@ -154,6 +160,11 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *pi = device->compute_capability % 10; break;
     case CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED: *pi = device->has_pools; break;
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: *pi = 2; break;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: *pi = device->shared_bytes; break;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR:
+        *pi = device->shared_bytes + (device->compute_capability >= 80 ? 1024 : 0);
+        break;
+    case CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO: *pi = 2; break;
     default: double_abort(__func__, "an attribute that the double knows");
     }
     return CUDA_SUCCESS;

@@ -1,12 +1,14 @@
 /* A test double of the CUDA driver, cuBLAS and NVRTC, and the controls that tests have over it.
  *
- * It runs the kernels' own source on the host, thread by thread. It takes every liberty that a real
- * driver may take, and aborts with a message on any use that a real one need not put up with:
+ * It runs the kernels' own source on the host, thread by thread; host_block.h says how for blocks.
+ * It takes every liberty that a real driver may take, and aborts with a message on any use that a
+ * real one need not put up with:
  *
  *   - Work on a stream is done as late as possible, which is when somebody waits for it.
  *   - Device memory starts as NaN, ends at a guard page, and faults when the host touches it.
  *   - Memory from a pool can be used only on its stream, between its allocation and its release.
- *   - Each object belongs to a device, whose context must be current. */
+ *   - Each object belongs to a device, whose context must be current.
+ *   - While a graph is captured, only a thread in the relaxed mode may allocate or wait. */
 #ifndef TESTS_CUDA_DOUBLE_H
 #define TESTS_CUDA_DOUBLE_H
 
@@ -19,6 +21,8 @@ typedef struct double_device {
     int compute_capability; /* 90 for 9.0. */
     bool has_pools;
     size_t free_bytes;
+    int shared_bytes;      /* The most that it offers a block. */
+    bool withholds_shared; /* It refuses a kernel that asks for that. */
 } double_device;
 
 /* Change it only while no other thread is in the driver. */
@@ -41,6 +45,7 @@ extern struct double_counts {
     size_t points;    /* Drawn for the generator. */
     long products;    /* cuBLAS calls. */
     long generated_launches;
+    long blocks;                       /* Groups of events that a block has run. */
     int most_streams_at_work;          /* At one time. */
     size_t most_lanes;                 /* In one launch. */
     size_t events[DOUBLE_MAX_DEVICES]; /* Finished. */

@@ -58,6 +58,7 @@ static void run_grid(void *arguments)
 {
     const grid *g = arguments;
     for (size_t thread = g->n_threads; thread-- > 0;) draw_thread(&g->launch, thread);
+    double_spoil(g->launch.draws.value, g->launch.draws.count);
 }
 
 static void check_pointers(const bgme_draw_launch *launch, CUstream stream)

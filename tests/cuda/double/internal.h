@@ -34,6 +34,10 @@ CUcontext double_context_of(int device);
 void *double_new(size_t bytes);
 void double_delete(void *object);
 
+/* With DOUBLE_SPOILS in the environment, makes results too large, by a share that depends on their
+ * number. That shows whether a check can fail. NULL is ignored. */
+void double_spoil(double *values, size_t count);
+
 /* Generated kernels */
 
 enum { DOUBLE_CUBIN_MAGIC = 0x0C0B1234 };
@@ -56,6 +60,13 @@ CUstream double_stream(CUstream stream);
 /* Queues run() on a copy of the arguments. */
 void double_enqueue(CUstream stream, void (*run)(void *arguments), const void *arguments,
                     size_t bytes);
+
+/* For a call that may block the host, or that allocates outside a stream. */
+void double_wait(void);
+
+/* As double_enqueue(); but in a graph, which can run again, it is left until that is destroyed. */
+void double_enqueue_release(CUstream stream, void (*run)(void *arguments), const void *arguments,
+                            size_t bytes);
 
 /* Memory */
 

@@ -1,5 +1,7 @@
 /* Modules and launches. The kernels are the device's own source, compiled for the host. */
 #include "backends/arrays.h"
+#include "backends/cuda/module/symbols.h"
+#include "tests/cuda/double/blocks.h"
 #include "tests/cuda/double/draws.h"
 #include "tests/cuda/double/points.h"
 
@@ -8,12 +10,17 @@
 
 typedef void kernel_body(const bgme_launch *launch, size_t thread);
 
+static const char double_blocks[] = BGME_EXPANDED(BGME_BLOCK_KERNEL_DOUBLE),
+                  single_blocks[] = BGME_EXPANDED(BGME_BLOCK_KERNEL_SINGLE);
+
 #define KERNEL(name) {"bgme_" #name, name},
 static const struct {
     const char *name;
     kernel_body *body;
 } kernels[] = {{BGME_DRAW_KERNEL, NULL},
                {BGME_POINT_KERNEL, NULL},
+               {double_blocks, NULL},
+               {single_blocks, NULL},
                {"bgme_run_single_lane", double_run_single_lane},
                BGME_CUDA_KERNELS(KERNEL)};
 
@@ -24,6 +31,7 @@ struct CUfunc_st {
     kernel_body *body;
     double_cubin cubin; /* For a generated kernel, which is the first of its module. */
     const char *name;
+    size_t shared_bytes; /* The most that it may be launched with. */
 };
 
 struct CUmod_st {
@@ -42,11 +50,11 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
         REQUIRE(cubin.magic == DOUBLE_CUBIN_MAGIC);
         REQUIRE(cubin.capability == double_machine.devices[device].compute_capability);
     }
-    double_counts.waits++;
+    double_wait();
     *module = double_new(sizeof **module);
     for (int i = 0; i < N_KERNELS; i++)
         (*module)->functions[i] =
-            (struct CUfunc_st){device, kernels[i].body, cubin, kernels[i].name};
+            (struct CUfunc_st){device, kernels[i].body, cubin, kernels[i].name, 48 << 10};
     return CUDA_SUCCESS;
 }
 
@@ -79,12 +87,23 @@ CUresult cuFuncGetAttribute(int *pi, CUfunction_attribute attrib, CUfunction hfu
     return CUDA_SUCCESS;
 }
 
+CUresult cuFuncSetAttribute(CUfunction hfunc, CUfunction_attribute attrib, int value)
+{
+    CALL();
+    REQUIRE(hfunc->device == double_device_in_use());
+    REQUIRE(attrib == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+    const double_device *device = &double_machine.devices[hfunc->device];
+    if (value > device->shared_bytes || device->withholds_shared) return CUDA_ERROR_INVALID_VALUE;
+    hfunc->shared_bytes = (size_t)value;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction func, int blockSize,
                                                      size_t dynamicSMemSize)
 {
     CALL();
-    REQUIRE(func->device == double_device_in_use() && blockSize > 0 && dynamicSMemSize == 0);
-    *numBlocks = 128 / blockSize;
+    REQUIRE(func->device == double_device_in_use() && blockSize > 0);
+    *numBlocks = dynamicSMemSize ? dynamicSMemSize <= func->shared_bytes : 128 / blockSize;
     return CUDA_SUCCESS;
 }
 
@@ -100,8 +119,9 @@ static void run_grid(void *arguments)
     const grid *g = arguments;
     for (size_t thread = g->n_blocks * g->block_threads; thread-- > 0;)
         if (thread < g->launch.n_threads) g->function.body(&g->launch, thread);
-    if (g->function.body == finish_lanes)
-        double_counts.events[g->function.device] += g->launch.n_threads;
+    if (g->function.body != finish_lanes) return;
+    double_counts.events[g->function.device] += g->launch.n_threads;
+    double_spoil(g->launch.events.me2, g->launch.events.count);
 }
 
 static void run_generated_grid(void *arguments)
@@ -113,6 +133,7 @@ static void run_generated_grid(void *arguments)
                                          g->block_threads, thread);
     double_counts.events[g->function.device] += g->launch.events.count;
     double_counts.generated_launches++;
+    double_spoil(g->launch.events.me2, g->launch.events.count);
 }
 
 /* On the host a kernel could read host memory, so every pointer that it gets is checked first. */
@@ -154,7 +175,12 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
     REQUIRE(f->device == double_device_in_use());
     REQUIRE(gridDimX >= 1 && gridDimX <= INT32_MAX);
     REQUIRE(gridDimY == 1 && gridDimZ == 1 && blockDimY == 1 && blockDimZ == 1);
-    REQUIRE(sharedMemBytes == 0 && kernelParams && !extra);
+    REQUIRE(sharedMemBytes <= f->shared_bytes && kernelParams && !extra);
+    if (f->name == double_blocks || f->name == single_blocks) {
+        double_launch_blocks(kernelParams[0], f->name == single_blocks, gridDimX, blockDimX,
+                             sharedMemBytes, hStream);
+        return CUDA_SUCCESS;
+    }
     if (f->cubin.magic) {
         const grid g = {*f,
                         gridDimX,

@@ -118,7 +118,7 @@ static block *release(const void *first, int device)
 
 static void *allocate_now(int device, size_t bytes)
 {
-    double_counts.waits++;
+    double_wait();
     block *b = map(device, bytes);
     if (!b) return NULL;
     expose(b, true);
@@ -130,7 +130,7 @@ static void *allocate_now(int device, size_t bytes)
 /* A real driver may wait for queued work first, but need not. */
 static void free_now(const void *first, int device)
 {
-    double_counts.waits++;
+    double_wait();
     block *b = release(first, device);
     REQUIRE(!b->pool);
     unmap(&b);
@@ -239,7 +239,7 @@ CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
     block *b = release(pointer_to(dptr), double_device_in_use());
     REQUIRE(b->pool && b->stream == double_stream(hStream));
     b->pool->used -= b->bytes;
-    double_enqueue(hStream, unmap, &b, sizeof(block *));
+    double_enqueue_release(hStream, unmap, &b, sizeof(block *));
     return RELEASED;
 }
 
@@ -271,7 +271,7 @@ CUresult cuMemcpyHtoDAsync(CUdeviceptr dstDevice, const void *srcHost, size_t By
     copy c = {pointer_to(dstDevice), srcHost, ByteCount, NULL};
     REQUIRE(double_may_use(hStream, c.to, ByteCount));
     if (!is_pinned(srcHost, ByteCount)) {
-        double_counts.waits++;
+        double_wait();
         c.from = c.snapshot = malloc(ByteCount);
         REQUIRE(c.snapshot);
         memcpy(c.snapshot, srcHost, ByteCount);

@@ -1,16 +1,11 @@
 # Under the real libraries' names, so that the module opens these instead. Never installed.
-double_args = library_args + cuda_args
-if meson.can_run_host_binaries() and host_machine.cpu_family() == 'x86_64'
-  # Without the instruction, every multiply-add of the kernels would be a call to libm.
-  if cc.run('int main(void) { return !__builtin_cpu_supports("fma"); }').returncode() == 0
-    double_args += '-mfma'
-  endif
-endif
+double_args = host_kernel_args + cuda_args
 
 driver_double = shared_library('cuda',
-  files('devices.c', 'draws.c', 'kernels.c', 'memory.c', 'points.c', 'single.c', 'streams.c'),
+  files('blocks.c', 'devices.c', 'draws.c', 'kernels.c', 'memory.c', 'points.c', 'single.c', 'streams.c'),
   c_args: double_args,
   include_directories: internal_include,
+  link_with: host_blocks,
   dependencies: [m_dep, threads_dep],
   soversion: 1,
 )

@@ -2,6 +2,7 @@
  * DOUBLE_COMPILES in the environment it is like an NVRTC that is older than the GPU. */
 #include "backends/cpu/compiler.h"
 #include "lib/core/format/program.h"
+#include "lib/core/support/error.h"
 #include "tests/cuda/double/internal.h"
 
 #include <dlfcn.h>
@@ -52,7 +53,7 @@ static void *compile_for_host(const char *source)
     static void *library;
     if (!last_source || strcmp(last_source, source) != 0) {
         if (bgme_compile_library(source, "-std=c11 -O1 -ffp-contract=off", &library) != BGME_OK)
-            double_abort(__func__, bgme_last_error());
+            double_abort(__func__, bgme_error_message());
         free(last_source);
         last_source = strdup(source);
     }
