@@ -1,7 +1,12 @@
 /* An LHEH5 file holds, in the layout that Sherpa reads, the events of the same seed's LHE file. */
 #include "tests/generator/runs.h"
 
+#include <errno.h>
 #include <hdf5.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { EVENTS = 2500, LEGS = 5 };
@@ -79,8 +84,32 @@ TEST(test_the_events_are_those_of_the_lhe_file)
     H5Fclose(file);
 }
 
+/* From now on, the kernel answers this program as it would on NFS 3. */
+static void take_fallocate_away(void)
+{
+    struct sock_filter filter[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_fallocate, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EOPNOTSUPP),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    const struct sock_fprog program = {COUNT(filter), filter};
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0)
+        skip();
+}
+
+TEST(test_a_file_system_without_fallocate)
+{
+    take_fallocate_away();
+    test_the_events_are_those_of_the_lhe_file(state);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_the_events_are_those_of_the_lhe_file)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_the_events_are_those_of_the_lhe_file),
+        cmocka_unit_test(test_a_file_system_without_fallocate),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,6 +66,8 @@ static bool claim_room(lheh5_writer *w, size_t bytes)
     haddr_t size = 0;
     if (w->file >= 0) check(w, H5Fget_eoa(w->file, &size));
     if (!w->failed) w->cause = posix_fallocate(w->descriptor, (off_t)size, (off_t)bytes);
+    /* Not every file system can. There a full disk is found only by writing. */
+    if (w->cause == EOPNOTSUPP || w->cause == EINVAL || w->cause == ENOSYS) w->cause = 0;
     w->failed |= w->cause != 0;
     return !w->failed;
 }
@@ -158,7 +160,8 @@ static bgme_status begin(bgme_writer *writer, const bgme_generator *g)
     if (!w->events.waiting || !w->particles.waiting) return BGME_NO_MEMORY();
 
     struct stat existing;
-    w->descriptor = open(w->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    /* Where the file system has no fallocate, the C library stands in for it, and reads too. */
+    w->descriptor = open(w->path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (w->descriptor < 0 || fstat(w->descriptor, &existing) != 0)
         return BGME_FAIL(BGME_ERR_FILE, "cannot write %s: %s", w->path, strerror(errno));
     if (!S_ISREG(existing.st_mode) || existing.st_size > 0)
