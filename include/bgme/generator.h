@@ -19,7 +19,7 @@ extern "C" {
 /** A collision with its cuts, subprocesses and integration grids. */
 typedef struct bgme_generator bgme_generator;
 
-/** Called after each block of points.
+/** Called after each block of points, and about twice a second within a block that takes longer.
  *  @return Non-zero to end the run early, with BGME_OK and the result "stopped". */
 typedef int bgme_generator_monitor(void *context, const bgme_generator *generator);
 
@@ -89,6 +89,22 @@ BGME_API bgme_status bgme_generator_result(const bgme_generator *generator, cons
  *                      (2 pi)^4 delta^4(P - sum p) prod d^3p / ((2 pi)^3 2 E). */
 BGME_API bgme_status bgme_generator_rambo(uint64_t seed, uint64_t id, double sqrt_s, int n,
                                           const double *masses, double *momenta, double *weight);
+
+/** A proton's parton densities, with the alpha_s that goes with them. For one thread at a time. */
+typedef struct bgme_generator_pdf bgme_generator_pdf;
+
+/** @param[in]  name An LHAPDF set, "set/member", or a member's number in LHAPDF's index.
+ *  @param[out] out  To be freed by bgme_generator_pdf_destroy(); NULL on failure.
+ *  @return BGME_ERR_BACKEND if the library was built without LHAPDF. */
+BGME_API bgme_status bgme_generator_pdf_create(const char *name, bgme_generator_pdf **out);
+
+/** NULL is ignored. */
+BGME_API void bgme_generator_pdf_destroy(bgme_generator_pdf *pdf);
+
+/** x f(x) of a quark or the gluon, and alpha_s, at a scale in GeV.
+ *  @return BGME_ERR_ARGUMENT also for a parton that the set lacks. */
+BGME_API bgme_status bgme_generator_pdf_evaluate(bgme_generator_pdf *pdf, int pdg, double x,
+                                                 double scale, double *xf, double *alpha_s);
 
 #ifdef __cplusplus
 }

@@ -31,6 +31,7 @@ static bgme_status set_up(bgme_generator *g)
 {
     if (!g->process || !g->settings || !g->options) return BGME_NO_MEMORY();
     bgme_integrand *f = &g->integrand;
+    f->watch = (bgme_watch){.wants_to_stop = bgme_run_wants_to_stop, .context = g};
     bgme_status status = bgme_settings_parse(g->settings, &f->settings);
     if (status == BGME_OK && *f->settings.pdf) status = bgme_pdf_open(f->settings.pdf, &f->pdf);
     if (status == BGME_OK)
@@ -44,7 +45,7 @@ static bgme_status set_up(bgme_generator *g)
     g->tally = calloc(1, bgme_tally_bytes(f->space.n_dims));
     if (!g->probabilities || !g->tally) return BGME_NO_MEMORY();
     for (int c = 0; c < f->space.n_channels; c++) g->probabilities[c] = 1.0 / f->space.n_channels;
-    g->estimate = (bgme_estimate){0, NAN, NAN, NAN, NAN, NAN};
+    g->estimate = (bgme_estimate){0, NAN, NAN, NAN, NAN, NAN, NAN};
     g->points_left = NAN;
     return bgme_ranks_set(&g->ranks, 0, 1, NULL, NULL);
 }
@@ -134,10 +135,16 @@ static bgme_status find_result(const bgme_generator *g, const char *name, double
 {
     const bgme_integrand *f = &g->integrand;
     size_t n_subprocesses = 0;
+    int missing_parton = 0;
     for (size_t i = 0; i < f->subprocesses.count; i++) {
         const bgme_subprocess *sub = &f->subprocesses.items[i];
-        for (size_t k = 0; k < sub->members.count; k++)
-            n_subprocesses += 1 + sub->members.items[k].mirrored;
+        for (size_t k = 0; k < sub->members.count; k++) {
+            const bgme_flavours *member = &sub->members.items[k];
+            n_subprocesses += 1 + member->mirrored;
+            for (int beam = 0; beam < 2 && f->pdf; beam++)
+                if (!bgme_pdf_has(f->pdf, member->pdg[beam]))
+                    missing_parton = abs(member->pdg[beam]);
+        }
     }
     const struct {
         const char *name;
@@ -150,6 +157,8 @@ static bgme_status find_result(const bgme_generator *g, const char *name, double
         {"points", (double)(g->next_block * f->settings.block)},
         {"points_left", g->points_left},
         {"bad_points", g->n_bad},
+        {"share_outside_pdf", g->estimate.share_outside_pdf},
+        {"parton_missing_in_pdf", missing_parton},
         {"subprocesses", (double)n_subprocesses},
         {"plans", (double)f->subprocesses.count},
         {"channels", f->space.n_channels},

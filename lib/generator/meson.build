@@ -1,4 +1,5 @@
 generator_sources = files(
+  'densities.c',
   'generator.c',
   'files/lhe.c',
   'files/record.c',
@@ -13,6 +14,7 @@ generator_sources = files(
   'run/identity.c',
   'run/integrand.c',
   'run/integrate.c',
+  'run/pace.c',
   'run/ranks.c',
   'run/tally.c',
   # libbgme exports none of these, so this library has its own copies.

@@ -48,6 +48,7 @@ tool_sources = tool_reader_sources + files(
   'commands/sample.c',
   'formats/json.c',
   'formats/lhe_origin.c',
+  'support/interruption.c',
   'support/mixture.c',
   'support/output.c',
   'support/ranks.c',

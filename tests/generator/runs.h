@@ -59,4 +59,21 @@ static inline measured cross_section(const char *process, const char *settings, 
     return result;
 }
 
+typedef struct file_in_memory {
+    char *text;
+    size_t size, capacity; /* The disk is full at `capacity`, unless that is 0. */
+} file_in_memory;
+
+static inline int append(void *context, const char *bytes, size_t size)
+{
+    file_in_memory *f = context;
+    if (f->capacity && f->size + size > f->capacity) return 1;
+    char *text = realloc(f->text, f->size + size + 1);
+    if (!text) return 1;
+    memcpy(text + f->size, bytes, size);
+    text[f->size += size] = 0;
+    f->text = text;
+    return 0;
+}
+
 #endif

@@ -35,6 +35,12 @@ class Events(GeneratorTest):
         for event in file.events:
             self.assertEqual([p.spin for p in event.particles], [-1, 1, 1, -1])
 
+    def test_a_shower_starts_from_the_whole_energy_of_lepton_beams(self) -> None:
+        run = ["e+ e- > d d~", 5, "--sqrt-s", 91.188]
+        self.assertEqual({e.scale for e in self.generate(*run).events}, {91.188})
+        for event in self.generate(*run, "--scale", "HT/2").events:
+            self.assert_close([event.scale], [pt(event.particles[-1])])
+
     def test_flavours_that_share_a_plan(self):
         """Photon exchange makes each of d, u, s and c as often as its squared charge says."""
         file = self.generate("e+ e- > j j", 2000, "--sqrt-s", 3)
@@ -133,6 +139,12 @@ class Events(GeneratorTest):
             self.assertEqual(self.bgme(*command, "events.lhe", *given).stderr, "")
 
 
+def heed_signals() -> None:
+    """A test that runs in the background, or under nohup, passes these on as ignored."""
+    for number in signal.SIGINT, signal.SIGHUP:
+        signal.signal(number, signal.SIG_DFL)
+
+
 class Files(GeneratorTest):
     def start(self, *arguments):
         return subprocess.Popen(
@@ -140,7 +152,7 @@ class Files(GeneratorTest):
             cwd=self.folder,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+            preexec_fn=heed_signals,  # noqa: PLW1509
         )
 
     def temporary_size(self, run):
@@ -189,6 +201,37 @@ class Files(GeneratorTest):
                     gzip.decompress(content) if name.endswith("gz") else content
                 )
                 self.assertEqual(len(file.events), count)
+
+    def test_a_batch_systems_signals_leave_the_events_so_far(self) -> None:
+        for number in signal.SIGTERM, signal.SIGHUP, signal.SIGXCPU, signal.SIGUSR1:
+            with self.subTest(number):
+                with self.start(*TOPS, "-n", "500000", "-o", "e.lhe", "--json") as run:
+                    while self.temporary_size(run) <= 0:
+                        pass
+                    run.send_signal(number)
+                    count = json.load(run.stdout)["events"]
+                self.assertEqual(run.returncode, 130)
+                self.assertEqual(
+                    len(LheFile((self.folder / "e.lhe").read_bytes()).events), count
+                )
+
+    def test_ctrl_c_does_not_wait_for_the_end_of_a_block(self) -> None:
+        """This block would take a quarter of an hour."""
+        slow = ["g g > 6g", *map(str, CUTS), "--block=500000", "--json"]
+        with self.start("generate", *slow, "-o", "events.lhe") as run:
+            while self.temporary_size(run) < 0:
+                pass
+            run.send_signal(signal.SIGINT)
+            self.assertEqual(json.load(run.stdout)["points"], 0)
+        self.assertEqual(run.returncode, 130)
+
+    def test_a_second_ctrl_c_ends_a_run_that_is_stuck(self) -> None:
+        with self.start(*TOPS, "-n", "500000", "-o", "-") as run:
+            run.stdout.read(1)  # The pipe then fills, and nobody reads it.
+            while run.poll() is None:
+                time.sleep(0.1)
+                run.send_signal(signal.SIGINT)
+        self.assertEqual(run.returncode, 130)
 
     def test_ctrl_c_before_the_first_event_leaves_the_old_file(self):
         name = self.write("events.lhe", "old")

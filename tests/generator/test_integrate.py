@@ -7,6 +7,7 @@ import pty
 import re
 import signal
 import subprocess
+from unittest import mock
 
 from lhe_file import CUTS, GeneratorTest
 from support import FAILED, TOOL, USAGE
@@ -54,6 +55,28 @@ class Integrate(GeneratorTest):
         self.assert_agrees(
             (got["cross_section_pb"], error), pairs["cross_section_pb"] * ratio
         )
+
+    def test_a_neutrino_beam_has_one_helicity(self) -> None:
+        got = self.integrate("vm e- > mu- ve", "--sqrt-s", 5, "--rel-error", 0.001)
+        want = 0.3893793721e9 * 1.16639e-5**2 * 25 / math.pi / (1 + 25 / 80.419**2)
+        self.assert_agrees((got["cross_section_pb"], got["error_pb"] + 1e-5), want)
+
+    def test_ranks_that_cannot_join_do_not_repeat_the_run(self) -> None:
+        run = ["integrate", "g g > t t~", "--sqrt-s", 500]
+        for launcher in (
+            {"SLURM_PROCID": "0", "SLURM_STEP_NUM_TASKS": "4"},
+            {"SLURM_PROCID": "3"},
+            {"FLUX_TASK_RANK": "0", "FLUX_JOB_SIZE": "2"},
+            {"PALS_RANKID": "1"},
+        ):
+            with self.subTest(launcher), mock.patch.dict(os.environ, launcher):
+                self.assertIn(
+                    "repeat the same run", self.bgme(*run, status=FAILED).stderr
+                )
+        with mock.patch.dict(os.environ, launcher):
+            self.bgme(*run, "--no-mpi")
+        with mock.patch.dict(os.environ, SLURM_PROCID="0", SLURM_NTASKS="4"):
+            self.bgme(*run)  # The script of a job runs once.
 
     def test_errors_name_the_flag(self):
         for process, flags, status, words in [

@@ -19,6 +19,7 @@ class Protons(GeneratorTest):
             patch = mock.patch.dict(os.environ, LD_LIBRARY_PATH=stand_in)
         else:
             toy_proton.write_set(self.folder)
+            toy_proton.write_set(self.folder, "toy4", 4)
             patch = mock.patch.dict(os.environ, LHAPDF_DATA_PATH=str(self.folder))
         patch.start()
         self.addCleanup(patch.stop)
@@ -72,3 +73,17 @@ class Protons(GeneratorTest):
         _, (want, error) = self.integrate(*flags)
         _, (got, rambo_error) = self.integrate(*flags, "--phase-space", "rambo")
         self.assert_agrees((got, (error**2 + rambo_error**2) ** 0.5), want)
+
+    def test_a_pdf_that_does_not_fit_the_run_gets_a_warning(self) -> None:
+        flags = ["integrate", "p p > z", "--sqrt-s", 2000, "--pdf"]
+        five = ["--options", "MB=0 ymb=0"]
+        self.assertEqual(self.bgme(*flags, "toy4").stderr, "")
+        self.assertEqual(self.bgme(*flags, "toy", *five).stderr, "")
+        self.assertIn(
+            "no density for particle 5", self.bgme(*flags, "toy4", *five).stderr
+        )
+        self.assertIn(
+            "100% of the points", self.bgme(*flags, "toy", "--scale", 0.5).stderr
+        )
+        flags[3] = 1e6
+        self.assertIn("range of x or scale", self.bgme(*flags, "toy").stderr)

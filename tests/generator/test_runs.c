@@ -1,25 +1,5 @@
-/* The library's interface: refusals, stopping, sinks, and ranks, which are threads here. */
+/* The library's interface: refusals, stopping and sinks. */
 #include "tests/generator/runs.h"
-
-#include <pthread.h>
-#include <stdbool.h>
-
-typedef struct file {
-    char *text;
-    size_t size, capacity; /* The disk is full at `capacity`, unless that is 0. */
-} file;
-
-static int append(void *context, const char *bytes, size_t size)
-{
-    file *f = context;
-    if (f->capacity && f->size + size > f->capacity) return 1;
-    char *text = realloc(f->text, f->size + size + 1);
-    if (!text) return 1;
-    memcpy(text + f->size, bytes, size);
-    text[f->size += size] = 0;
-    f->text = text;
-    return 0;
-}
 
 TEST(test_refusals_say_what_to_set)
 {
@@ -147,6 +127,12 @@ static int stop_at_once(void *context, const bgme_generator *g)
     return 1;
 }
 
+static int stop_after_a_block(void *context, const bgme_generator *g)
+{
+    (void)context;
+    return figure(g, "points") > 0;
+}
+
 TEST(test_a_stopped_run_goes_on_to_the_same_result)
 {
     bgme_generator *g = generator("g g > t t~ g", CUTS, NULL);
@@ -161,131 +147,31 @@ TEST(test_a_stopped_run_goes_on_to_the_same_result)
     bgme_generator_destroy(g);
 }
 
+/* Within a block, the monitor is called only after half a second. */
+TEST(test_a_run_that_is_stopped_within_a_block_goes_on_from_there)
+{
+    const char *process = "g g > g g g g", *settings = CUTS "block=4000 rel_error=0.5";
+    bgme_generator *g = generator(process, settings, NULL),
+                   *whole = generator(process, settings, NULL);
+    assert_ran(bgme_generator_set_monitor(g, stop_at_once, NULL));
+    assert_ran(bgme_generator_set_monitor(whole, stop_after_a_block, NULL));
+    assert_ran(bgme_generator_integrate(whole));
+    while (figure(g, "points") < figure(whole, "points")) assert_ran(bgme_generator_integrate(g));
+    assert_true(result_of(g).value == result_of(whole).value);
+    bgme_generator_destroy(g);
+    bgme_generator_destroy(whole);
+}
+
 TEST(test_a_second_file_has_new_events)
 {
     bgme_generator *g = generator("g g > t t~", CUTS, NULL);
-    file first = {0}, second = {0};
+    file_in_memory first = {0}, second = {0};
     assert_ran(bgme_generator_write_lhe(g, 1, append, &first));
     assert_ran(bgme_generator_write_lhe(g, 1, append, &second));
     assert_string_not_equal(strstr(first.text, "<event>"), strstr(second.text, "<event>"));
     free(first.text);
     free(second.text);
     bgme_generator_destroy(g);
-}
-
-enum { MAX_RANKS = 3 };
-
-typedef struct rank {
-    struct rank *all;
-    pthread_barrier_t *barrier;
-    int count;
-    const void *offered;
-    bgme_generator *generator;
-    uint64_t n_events;
-    file file;
-    bgme_status status;
-    measured result;
-} rank;
-
-static int gather(void *context, const void *mine, size_t size, void *all)
-{
-    rank *r = context;
-    r->offered = mine;
-    pthread_barrier_wait(r->barrier);
-    for (int i = 0; i < r->count; i++) memcpy((char *)all + i * size, r->all[i].offered, size);
-    pthread_barrier_wait(r->barrier);
-    return 0;
-}
-
-static void *run_rank(void *context)
-{
-    rank *r = context;
-    r->status = bgme_generator_write_lhe(r->generator, r->n_events, append, &r->file);
-    return NULL;
-}
-
-/* Also destroys the generators. */
-static void run_together(rank *ranks, int count)
-{
-    pthread_t threads[MAX_RANKS];
-    pthread_barrier_t barrier;
-    pthread_barrier_init(&barrier, NULL, count);
-    for (int i = 0; i < count; i++) {
-        ranks[i].all = ranks;
-        ranks[i].barrier = &barrier;
-        ranks[i].count = count;
-        assert_ran(bgme_generator_set_ranks(ranks[i].generator, i, count, gather, &ranks[i]));
-    }
-    for (int i = 0; i < count; i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, run_rank, &ranks[i]), 0);
-    for (int i = 0; i < count; i++) pthread_join(threads[i], NULL);
-    for (int i = 0; i < count; i++) {
-        ranks[i].result = result_of(ranks[i].generator);
-        bgme_generator_destroy(ranks[i].generator);
-    }
-    pthread_barrier_destroy(&barrier);
-}
-
-/* With sampled helicities, whose draws must not depend on the rank either. */
-static void run_ranks(rank *ranks, int count, size_t capacity)
-{
-    for (int i = 0; i < count; i++) {
-        bgme_generator *g =
-            generator("p p > t t~ j", CUTS "pdf=toy block=1000", "helicity=sampled");
-        ranks[i] = (rank){.generator = g, .n_events = 3000, .file.capacity = capacity};
-    }
-    run_together(ranks, count);
-}
-
-TEST(test_three_ranks_write_the_file_of_one)
-{
-    rank one, several[MAX_RANKS];
-    run_ranks(&one, 1, 0);
-    run_ranks(several, MAX_RANKS, 0);
-    assert_ran(one.status);
-    for (int i = 0; i < MAX_RANKS; i++) {
-        assert_int_equal(several[i].status, BGME_OK);
-        assert_memory_equal(&several[i].result, &one.result, sizeof one.result);
-        assert_int_equal(several[i].file.size, i ? 0 : one.file.size);
-    }
-    assert_true(strcmp(several[0].file.text, one.file.text) == 0);
-    free(one.file.text);
-    free(several[0].file.text);
-}
-
-TEST(test_a_failing_sink_ends_every_rank)
-{
-    rank ranks[MAX_RANKS];
-    run_ranks(ranks, MAX_RANKS, 100000);
-    for (int i = 0; i < MAX_RANKS; i++) assert_int_equal(ranks[i].status, BGME_ERR_FILE);
-    free(ranks[0].file.text);
-}
-
-TEST(test_unequal_ranks_all_fail)
-{
-    static const struct {
-        const char *process, *settings, *options;
-        uint64_t n_events;
-        bgme_status status;
-    } second[] = {
-        {"g g > t t~", CUTS, "threads=2 isa=baseline", 10, BGME_OK},
-        {"g g > t t~", CUTS "seed=2", "", 10, BGME_ERR_ARGUMENT},
-        {"g g > t t~", CUTS, "MT=170", 10, BGME_ERR_ARGUMENT},
-        {"g g > t t~", CUTS, "colour=lc", 10, BGME_ERR_ARGUMENT},
-        {"g g > t t~", CUTS, "", 100000, BGME_ERR_ARGUMENT},
-        {"g g > t t~ g", CUTS, "", 10, BGME_ERR_ARGUMENT},
-    };
-    for (size_t i = 0; i < COUNT(second); i++) {
-        rank ranks[] = {
-            {.generator = generator("g g > t t~", CUTS, NULL), .n_events = 10},
-            {.generator = generator(second[i].process, second[i].settings, second[i].options),
-             .n_events = second[i].n_events},
-        };
-        run_together(ranks, 2);
-        assert_int_equal(ranks[0].status, second[i].status);
-        assert_int_equal(ranks[1].status, second[i].status);
-        free(ranks[0].file.text);
-    }
 }
 
 int main(void)
@@ -300,10 +186,8 @@ int main(void)
         cmocka_unit_test(test_cuts_that_nothing_passes),
         cmocka_unit_test(test_null_arguments),
         cmocka_unit_test(test_a_stopped_run_goes_on_to_the_same_result),
+        cmocka_unit_test(test_a_run_that_is_stopped_within_a_block_goes_on_from_there),
         cmocka_unit_test(test_a_second_file_has_new_events),
-        cmocka_unit_test(test_three_ranks_write_the_file_of_one),
-        cmocka_unit_test(test_a_failing_sink_ends_every_rank),
-        cmocka_unit_test(test_unequal_ranks_all_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,11 +4,16 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+struct bgme_pdf {
+    int n_quarks; /* That it claims to have. */
+};
 
 bgme_status bgme_pdf_open(const char *name, bgme_pdf **out)
 {
-    (void)name;
-    *out = malloc(1);
+    *out = malloc(sizeof **out);
+    if (*out) (*out)->n_quarks = strcmp(name, "toy4") == 0 ? 4 : 5;
     return *out ? BGME_OK : BGME_ERR_MEMORY;
 }
 
@@ -21,6 +26,17 @@ int bgme_pdf_id(const bgme_pdf *pdf)
 {
     (void)pdf;
     return 0;
+}
+
+bool bgme_pdf_has(const bgme_pdf *pdf, int pdg)
+{
+    return pdg == 21 || (pdg != 0 && abs(pdg) <= pdf->n_quarks);
+}
+
+bool bgme_pdf_covers(const bgme_pdf *pdf, double x, double scale)
+{
+    (void)pdf;
+    return x >= 1e-6 && scale >= 1;
 }
 
 bgme_status bgme_pdf_evaluate(bgme_pdf *pdf, const double x[2], double scale,

@@ -1,6 +1,7 @@
 """The densities of toy_pdf.c: as functions, as an LHAPDF set, and in textbook cross sections."""
 
 import math
+from pathlib import Path
 
 SIZES = {-5: 0.05, -4: 0.1, -3: 0.2, -2: 0.3, -1: 0.4, 21: 2}
 SIZES |= {1: 0.7, 2: 1.2, 3: 0.25, 4: 0.15, 5: 0.05}
@@ -15,18 +16,20 @@ def alpha_s(scale):
     return 0.12 * (scale / 100) ** -0.15
 
 
-def write_set(folder):
+def write_set(folder: Path, name: str = "toy", n_quarks: int = 5) -> None:
     xs = [(i / 100) ** 3 for i in range(1, 101)]
     scales = [1.3**i for i in range(40)]
-    (folder / "toy").mkdir()
-    (folder / "toy" / "toy.info").write_text(
+    (folder / name).mkdir()
+    (folder / name / f"{name}.info").write_text(
         f"Format: lhagrid1\nDataVersion: 1\nNumMembers: 1\nParticle: 2212\nFlavors: {list(SIZES)}\n"
-        f"AlphaS_Type: ipol\nAlphaS_Qs: {scales}\nAlphaS_Vals: {list(map(alpha_s, scales))}\n"
+        f"NumFlavors: {n_quarks}\nAlphaS_Type: ipol\nAlphaS_Qs: {scales}\nAlphaS_Vals: {list(map(alpha_s, scales))}\n"
     )
     rows = [xs, scales, SIZES]
     rows += [[xf(pdg, x, scale) for pdg in SIZES] for x in xs for scale in scales]
     grid = "".join(" ".join(map(str, row)) + "\n" for row in rows)
-    (folder / "toy" / "toy_0000.dat").write_text(f"Format: lhagrid1\n---\n{grid}---\n")
+    (folder / name / f"{name}_0000.dat").write_text(
+        f"Format: lhagrid1\n---\n{grid}---\n"
+    )
 
 
 def simpson(low, high, steps):

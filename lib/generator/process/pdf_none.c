@@ -26,6 +26,18 @@ int bgme_pdf_id(const bgme_pdf *pdf)
     return 0;
 }
 
+bool bgme_pdf_has(const bgme_pdf *pdf, int pdg)
+{
+    (void)pdf, (void)pdg;
+    return false;
+}
+
+bool bgme_pdf_covers(const bgme_pdf *pdf, double x, double scale)
+{
+    (void)pdf, (void)x, (void)scale;
+    return false;
+}
+
 bgme_status bgme_pdf_evaluate(bgme_pdf *pdf, const double x[2], double scale,
                               double xf[2][BGME_PDF_FLAVOURS], double *alpha_s)
 {

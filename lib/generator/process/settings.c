@@ -97,6 +97,7 @@ bgme_status bgme_settings_parse(const char *text, bgme_settings *settings)
 {
     *settings = (bgme_settings){
         .cuts = {.eta_max = {INFINITY, INFINITY, INFINITY}, .mll_max = INFINITY},
+        .scale = NAN,
         .rel_error = 0.01,
         .overweight = 0.001,
         .seed = 1,

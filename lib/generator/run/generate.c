@@ -35,11 +35,11 @@ static bgme_status reap(bgme_generator *g, size_t *bytes)
 {
     harvest *h = (harvest *)g->ranks.mine;
     bgme_status status = bgme_integrand_sample(&g->integrand, g->next_block + g->ranks.rank);
-    if (status != BGME_OK) return status;
+    if (status != BGME_OK || g->integrand.is_interrupted) return status;
     unweight(g);
     h->n_bad = g->integrand.n_bad;
     status = bgme_integrand_make_events(&g->integrand, h->events, &h->n_events);
-    *bytes = harvest_bytes(h->n_events);
+    if (!g->integrand.is_interrupted) *bytes = harvest_bytes(h->n_events);
     return status;
 }
 
@@ -49,6 +49,7 @@ static bgme_status absorb_step(bgme_generator *g, uint64_t n_events, bgme_writer
     bgme_status status = BGME_OK;
     for (int rank = 0; rank < g->ranks.count && g->n_events < n_events; rank++) {
         const harvest *h = bgme_ranks_result(&g->ranks, rank);
+        if (!h) break;
         g->next_block++;
         g->n_bad += (double)h->n_bad;
         for (size_t i = 0; i < h->n_events && g->n_events < n_events; i++) {
@@ -78,7 +79,7 @@ bgme_status bgme_run_generate(bgme_generator *g, uint64_t n_events, bgme_writer 
     while (!g->stopped && g->n_events < n_events) {
         size_t bytes = 0;
         if (status == BGME_OK) status = reap(g, &bytes);
-        g->stopped = bgme_run_wants_to_stop(g);
+        g->stopped = g->integrand.is_interrupted || bgme_run_wants_to_stop(g);
         if ((status = bgme_ranks_share(&g->ranks, status, bytes, &g->stopped)) != BGME_OK) break;
         status = absorb_step(g, n_events, writer);
     }

@@ -24,8 +24,32 @@ static int device_of(const bgme_process *handle)
     return number;
 }
 
+static bool is_lepton(int pdg)
+{
+    return abs(pdg) >= 11 && abs(pdg) <= 16;
+}
+
+/* Leptons or photons give all their energy to the hard process, so a shower must start from there.
+ */
+static double default_scale(const bgme_integrand *f)
+{
+    const int *beams = f->space.externals->pdg;
+    const bool colourless =
+        (is_lepton(beams[0]) || beams[0] == 22) && (is_lepton(beams[1]) || beams[1] == 22);
+    return colourless ? f->settings.sqrt_s : 0;
+}
+
+/* |M|^2 is averaged over two helicities of every fermion, but a beam of neutrinos has only one. */
+static double neutrino_factor(const bgme_integrand *f)
+{
+    const int *beams = f->space.externals->pdg;
+    return (is_lepton(beams[0]) && beams[0] % 2 == 0 ? 2 : 1) *
+           (is_lepton(beams[1]) && beams[1] % 2 == 0 ? 2 : 1);
+}
+
 bgme_status bgme_integrand_prepare(bgme_integrand *f)
 {
+    if (isnan(f->settings.scale)) f->settings.scale = default_scale(f);
     const size_t n = f->settings.block, event_bytes = f->space.n_legs * sizeof(double[4]);
     bgme_points *p = &f->points;
     *p = (bgme_points){.count = n,
@@ -116,7 +140,7 @@ static double scale_of(const bgme_integrand *f, const bgme_subprocess *sub, size
 
 typedef struct densities {
     bool hadronic;
-    double x[2], xf[2][BGME_PDF_FLAVOURS];
+    double scale, x[2], xf[2][BGME_PDF_FLAVOURS];
 } densities;
 
 /* Also sets the row's alpha_s, if it runs. */
@@ -126,7 +150,8 @@ static bgme_status look_up(bgme_integrand *f, const bgme_subprocess *sub, size_t
     if (!d->hadronic) return BGME_OK;
     for (int beam = 0; beam < 2; beam++)
         d->x[beam] = 2 * momentum(f, row, beam)[0] / f->space.sqrt_s;
-    return bgme_pdf_evaluate(f->pdf, d->x, scale_of(f, sub, row), d->xf, &f->alpha_s[row]);
+    d->scale = scale_of(f, sub, row);
+    return bgme_pdf_evaluate(f->pdf, d->x, d->scale, d->xf, &f->alpha_s[row]);
 }
 
 /* Beams and cuts are symmetric, so a mirror image adds as much again. */
@@ -134,7 +159,7 @@ static double luminosity(const densities *d, const bgme_flavours *member)
 {
     double product = member->mirrored ? 2 : 1;
     for (int beam = 0; beam < 2 && d->hadronic; beam++)
-        product *= d->xf[beam][6 + member->pdg[beam] % 21] / d->x[beam];
+        product *= d->xf[beam][bgme_pdf_column(member->pdg[beam])] / d->x[beam];
     return product;
 }
 
@@ -146,19 +171,26 @@ static bgme_status weigh_subprocess(bgme_integrand *f, size_t s)
         densities d;
         const bgme_status status = look_up(f, sub, row, &d);
         if (status != BGME_OK) return status;
+        f->n_outside_pdf += f->pdf && !bgme_pdf_covers(f->pdf, fmin(d.x[0], d.x[1]), d.scale);
         double sum = 0;
         for (size_t i = 0; i < sub->members.count; i++)
             sum += luminosity(&d, &sub->members.items[i]);
         f->points.weight[f->point_of_row[row]] *= sum;
     }
-    const bgme_batch batch = batch_of(f, first, end);
-    const bgme_status status = bgme_evaluate_batch(sub->handle, &batch);
-    if (status != BGME_OK && status != BGME_ERR_EVENT) return bgme_core(status);
+    while (f->n_evaluated < end) {
+        const size_t count = bgme_pace_begin(&f->value_pace, end - f->n_evaluated);
+        const bgme_batch batch = batch_of(f, f->n_evaluated, f->n_evaluated + count);
+        const bgme_status status = bgme_evaluate_batch(sub->handle, &batch);
+        if (status != BGME_OK && status != BGME_ERR_EVENT) return bgme_core(status);
+        bgme_pace_end(&f->value_pace, count);
+        f->n_evaluated += count;
+        if ((f->is_interrupted = bgme_watch_interrupts(&f->watch))) return BGME_OK;
+    }
     for (size_t row = first; row < end; row++) {
         const double *a = momentum(f, row, 0), *b = momentum(f, row, 1);
         const double flux = 4 * (a[3] * b[0] - a[0] * b[3]);
         double *weight = &f->points.weight[f->point_of_row[row]];
-        *weight *= f->me2[row] * PB_TIMES_GEV2 / flux;
+        *weight *= f->me2[row] * neutrino_factor(f) * PB_TIMES_GEV2 / flux;
         if (isfinite(*weight)) continue;
         *weight = 0;
         f->n_bad++;
@@ -168,13 +200,16 @@ static bgme_status weigh_subprocess(bgme_integrand *f, size_t s)
 
 bgme_status bgme_integrand_sample(bgme_integrand *f, uint64_t index)
 {
+    if (f->points.first_id != index * f->points.count) f->n_evaluated = 0;
     f->points.first_id = index * f->points.count;
-    f->n_bad = 0;
+    f->n_bad = f->n_outside_pdf = 0;
+    f->is_interrupted = false;
+    bgme_watch_restart(&f->watch);
     bgme_status status = f->device ? bgme_device_draw(f->device, &f->space, &f->points) : BGME_OK;
     if (status != BGME_OK) return status;
     for (size_t i = 0; i < f->points.count && !f->device; i++) draw_point(&f->space, &f->points, i);
     sort_into_rows(f);
-    for (size_t s = 0; s < f->subprocesses.count && status == BGME_OK; s++)
+    for (size_t s = 0; s < f->subprocesses.count && status == BGME_OK && !f->is_interrupted; s++)
         status = weigh_subprocess(f, s);
     return status;
 }
@@ -245,16 +280,19 @@ static bgme_status fill_events(bgme_integrand *f, const bgme_subprocess *sub, si
 bgme_status bgme_integrand_make_events(bgme_integrand *f, bgme_event *events, size_t *n_events)
 {
     sort_into_rows(f);
-    *n_events = 0;
+    *n_events = f->n_evaluated = 0;
     for (size_t i = 0; i < f->points.count; i++)
         if (f->points.weight[i] != 0) f->place[i] = (uint32_t)(*n_events)++;
     bgme_status status = BGME_OK;
     for (size_t s = 0; s < f->subprocesses.count; s++)
         for (size_t first = f->first_row[s], end; first < f->first_row[s + 1]; first = end) {
-            end = first + DETAIL_BATCH < f->first_row[s + 1] ? first + DETAIL_BATCH
-                                                             : f->first_row[s + 1];
+            const size_t left = f->first_row[s + 1] - first;
+            end =
+                first + bgme_pace_begin(&f->event_pace, left < DETAIL_BATCH ? left : DETAIL_BATCH);
             status = fill_events(f, &f->subprocesses.items[s], first, end, events);
-            if (status != BGME_OK) return status;
+            bgme_pace_end(&f->event_pace, end - first);
+            if (status != BGME_OK || (f->is_interrupted = bgme_watch_interrupts(&f->watch)))
+                return status;
         }
     return status;
 }

@@ -5,6 +5,7 @@
 #include "lib/generator/process/pdf.h"
 #include "lib/generator/process/subprocesses.h"
 #include "lib/generator/run/device.h"
+#include "lib/generator/run/pace.h"
 
 /* Zero it, and fill in the first part. */
 typedef struct bgme_integrand {
@@ -12,10 +13,17 @@ typedef struct bgme_integrand {
     bgme_subprocesses subprocesses;
     bgme_space space;
     bgme_pdf *pdf;
+    bgme_watch watch;
 
     bgme_device *device; /* NULL if the CPU draws the points. */
     bgme_points points;
-    size_t n_bad; /* Points of the block that have no matrix element; they weigh nothing. */
+    size_t n_bad;         /* Points of the block that have no matrix element; they weigh nothing. */
+    size_t n_outside_pdf; /* Those where the PDF is extrapolated. */
+    /* The watch has cut the last call short. The rows that it evaluated are kept for another try.
+     */
+    bool is_interrupted;
+    size_t n_evaluated;
+    bgme_pace value_pace, event_pace;
     /* The points that have a weight, sorted by subprocess, and the arrays of their batches. */
     size_t *first_row; /* [n_externals + 2] */
     uint32_t *point_of_row;

@@ -64,6 +64,8 @@ static bgme_status absorb_step(bgme_generator *g, int n_dims, uint64_t n_events)
 {
     for (int rank = 0; rank < g->ranks.count && !is_done(g, n_events); rank++) {
         const bgme_tally *block = bgme_ranks_result(&g->ranks, rank);
+        if (!block) break;
+        g->integrand.n_evaluated = 0;
         bgme_tally_add(g->tally, block, n_dims);
         g->n_bad += block->n_bad;
         g->next_block++;
@@ -89,13 +91,16 @@ bgme_status bgme_run_integrate(bgme_generator *g, uint64_t n_events)
     while (!g->stopped && !is_done(g, n_events)) {
         const int n_dims = g->frozen ? 0 : f->space.n_dims;
         if (status == BGME_OK) status = bgme_integrand_sample(f, g->next_block + g->ranks.rank);
-        if (status == BGME_OK) {
+        const bool has_block = status == BGME_OK && !f->is_interrupted;
+        if (has_block) {
             bgme_tally *tally = (bgme_tally *)g->ranks.mine;
             bgme_tally_take(tally, n_dims, &f->space, g->probabilities, g->knee, &f->points);
             tally->n_bad = (double)f->n_bad;
+            tally->n_outside_pdf = (double)f->n_outside_pdf;
         }
-        g->stopped = bgme_run_wants_to_stop(g);
-        status = bgme_ranks_share(&g->ranks, status, bgme_tally_bytes(n_dims), &g->stopped);
+        g->stopped = f->is_interrupted || bgme_run_wants_to_stop(g);
+        status = bgme_ranks_share(&g->ranks, status, has_block ? bgme_tally_bytes(n_dims) : 0,
+                                  &g->stopped);
         if (status != BGME_OK) return status;
         status = absorb_step(g, n_dims, n_events);
     }

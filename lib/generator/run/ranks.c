@@ -50,6 +50,7 @@ bgme_status bgme_ranks_share(bgme_ranks *ranks, bgme_status status, size_t bytes
                           .capacity = ranks->capacity,
                           .status = status,
                           .wants_to_stop = *stop};
+    ranks->reports[ranks->rank] = report;
     if (ranks->count == 1) return status;
     if (status != BGME_OK)
         snprintf(report.message, sizeof report.message, "%s", bgme_generator_last_error());
@@ -74,5 +75,6 @@ bgme_status bgme_ranks_share(bgme_ranks *ranks, bgme_status status, size_t bytes
 
 const void *bgme_ranks_result(const bgme_ranks *ranks, int rank)
 {
+    if (ranks->reports[rank].bytes == 0) return NULL;
     return ranks->count == 1 ? ranks->mine : ranks->all + rank * ranks->stride;
 }

@@ -37,7 +37,7 @@ void bgme_ranks_free(bgme_ranks *ranks);
  * on return whether any does. */
 bgme_status bgme_ranks_share(bgme_ranks *ranks, bgme_status status, size_t bytes, bool *stop);
 
-/* What a rank shared in the last step. */
+/* What a rank shared in the last step; NULL if that was nothing. */
 const void *bgme_ranks_result(const bgme_ranks *ranks, int rank);
 
 #endif

@@ -44,8 +44,9 @@ bgme_status bgme_run_integrate(bgme_generator *g, uint64_t n_events);
 
 bgme_status bgme_run_generate(bgme_generator *g, uint64_t n_events, bgme_writer *writer);
 
-static inline bool bgme_run_wants_to_stop(const bgme_generator *g)
+static inline bool bgme_run_wants_to_stop(const void *generator)
 {
+    const bgme_generator *g = generator;
     return g->monitor && g->monitor(g->monitor_context, g) != 0;
 }
 

@@ -62,7 +62,9 @@ bgme_estimate bgme_tally_estimate(const bgme_tally *tally, double overweight)
     bgme_estimate e = {.n_points = n,
                        .mean = mean,
                        .error = sqrt(fmax(0, tally->squares / n - mean * mean) / (n - 1)),
-                       .cut_efficiency = tally->n_passed / n};
+                       .cut_efficiency = tally->n_passed / n,
+                       .share_outside_pdf =
+                           tally->n_outside_pdf / fmax(tally->n_passed, tally->n_outside_pdf)};
     double total = 0, count_above = 0, sum_above = 0;
     for (int bin = 0; bin < BGME_SPECTRUM_BINS; bin++) total += tally->spectrum[bin].sum;
     e.max_weight = lower_edge(BGME_SPECTRUM_BINS);

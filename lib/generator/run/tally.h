@@ -14,7 +14,7 @@ typedef struct bgme_bin_sums {
 } bgme_bin_sums;
 
 typedef struct bgme_tally {
-    double n_points, n_passed, n_bad, sum, squares;
+    double n_points, n_passed, n_bad, n_outside_pdf, sum, squares;
     struct {
         double count, sum;
     } spectrum[BGME_SPECTRUM_BINS];
@@ -23,8 +23,9 @@ typedef struct bgme_tally {
 
 typedef struct bgme_estimate {
     double n_points, mean, error, cut_efficiency;
-    double max_weight;  /* For unweighting. */
-    double unit_weight; /* The mean of min(|weight|, max_weight). */
+    double share_outside_pdf; /* Of the points that pass the cuts. */
+    double max_weight;        /* For unweighting. */
+    double unit_weight;       /* The mean of min(|weight|, max_weight). */
 } bgme_estimate;
 
 size_t bgme_tally_bytes(int n_dims);

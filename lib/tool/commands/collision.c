@@ -2,11 +2,11 @@
 
 #include "lib/tool/bench/timing.h"
 #include "lib/tool/formats/json.h"
+#include "lib/tool/support/interruption.h"
 #include "lib/tool/support/text.h"
 
 #include <ctype.h>
 #include <math.h>
-#include <signal.h>
 #include <string.h>
 
 /* These flags are the generator's settings, with dashes for underscores. */
@@ -14,23 +14,6 @@ static const char *const setting_flags[] = {
     "sqrt-s",         "pt-min",        "eta-max", "dr-min",     "lepton-pt-min",
     "lepton-eta-max", "lepton-dr-min", "pdf",     "scale",      "rel-error",
     "phase-space",    "seed",          "block",   "overweight", NULL};
-
-static volatile sig_atomic_t interrupted;
-
-static void note_interruption(int number)
-{
-    (void)number;
-    interrupted = true;
-}
-
-static void catch_interruption(int number)
-{
-    struct sigaction action;
-    sigaction(number, NULL, &action);
-    if (action.sa_handler == SIG_IGN) return; /* As in a background job */
-    action = (struct sigaction){.sa_handler = note_interruption, .sa_flags = SA_RESTART};
-    sigaction(number, &action, NULL);
-}
 
 static void add_setting(const struct arguments *arguments, struct text *settings, const char *key,
                         struct span value)
@@ -128,7 +111,7 @@ static int watch(void *context, const bgme_generator *generator)
         c->last_shown = time;
         show_progress(c, time - c->start_time);
     }
-    return interrupted;
+    return is_interrupted();
 }
 
 bool collision_start(struct collision *collision, const struct arguments *arguments,
@@ -139,7 +122,7 @@ bool collision_start(struct collision *collision, const struct arguments *argume
     const int n_gpus = (int)flag_integer(arguments, "gpus", 1, 1024, 0);
     struct text settings = {0}, options = {0};
     spell_settings(arguments, &settings);
-    bool ok = ranks_start(&collision->ranks);
+    bool ok = ranks_start(&collision->ranks, flag_text(arguments, "no-mpi"));
     if (n_gpus)
         text_printf(&options, "backend=cuda device=%d", collision->ranks.rank_on_machine % n_gpus);
     text_add_words(&options, flag_text(arguments, "options"));
@@ -156,8 +139,11 @@ bool collision_start(struct collision *collision, const struct arguments *argume
     text_free(&settings);
     text_free(&options);
     if (!ok) return false;
-    catch_interruption(SIGINT);
-    catch_interruption(SIGTERM);
+    catch_interruptions();
+    if (collision->ranks.rank == 0 && collision_result(collision, "parton_missing_in_pdf") != 0)
+        report_warning("the PDF has no density for particle %.0f, so its subprocesses add nothing; "
+                       "take a set with more flavours",
+                       collision_result(collision, "parton_missing_in_pdf"));
     collision->start_time = now(CLOCK_MONOTONIC);
     return bgme_generator_set_monitor(collision->generator, watch, collision) == BGME_OK;
 }
@@ -226,6 +212,10 @@ static void summarise(const struct collision *c, FILE *stream)
     else
         print_text(c, stream);
     warn_of_bad_points(c);
+    if (collision_result(c, "share_outside_pdf") > 1e-3)
+        report_warning("%.3g%% of the points lie outside the PDF's range of x or scale, where it "
+                       "is only extrapolated",
+                       100 * collision_result(c, "share_outside_pdf"));
     if (collision_result(c, "stopped") == 0) return;
     if (c->n_events == 0)
         report_warning("interrupted; this is the estimate so far");

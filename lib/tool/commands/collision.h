@@ -21,12 +21,14 @@
      .help = "their least dR from leptons, partons and photons"},                                  \
     {.name = "pdf", .value = "SET",                                                                \
      .help = "an LHAPDF set, for proton beams (default: the beams are\nthe incoming particles)"},  \
-    {.name = "scale", .value = "GEV", .help = "the scale of PDF and alpha_s (default: HT/2)"},     \
+    {.name = "scale", .value = "GEV",                                                              \
+     .help = "the scale of PDF, alpha_s and shower (default: HT/2, or\nsqrt(s) for leptons)"},     \
     {.name = "rel-error", .value = "X", .help = "the relative error to reach (default: 0.01)"},    \
     {.name = "phase-space", .value = "KIND", .help = "recursive (default) or rambo"},              \
     {.name = "seed", .value = "N", .help = "the seed (default: 1)"},                               \
     {.name = "block", .value = "N", .help = "points drawn at a time (default: 4096)"},             \
     {.name = "gpus", .value = "N", .help = "GPUs in each machine; its ranks take them in turn"},   \
+    {.name = "no-mpi", .help = "run alone, even if a launcher started several"},                   \
     {.name = "options", .value = "O", .help = "library options"},                                  \
     {.name = "json", .help = "print JSON"}
 /* clang-format on */

@@ -18,7 +18,7 @@
 static char temporary_path[PATH_MAX];
 static volatile sig_atomic_t temporary_exists;
 
-static void remove_temporary(void)
+void output_remove_temporary(void)
 {
     if (temporary_exists) unlink(temporary_path);
     temporary_exists = false;
@@ -26,7 +26,7 @@ static void remove_temporary(void)
 
 static void remove_temporary_and_die(int number)
 {
-    remove_temporary();
+    output_remove_temporary();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -44,7 +44,7 @@ static void remove_temporary_at_any_end(sigset_t *caught)
         sigaction(signals[i], &action, NULL);
         sigaddset(caught, signals[i]);
     }
-    atexit(remove_temporary);
+    atexit(output_remove_temporary);
 }
 
 static bool fail(const struct output *output)
@@ -163,7 +163,7 @@ bool output_close(struct output *output, bool complete)
         else
             complete = fail(output);
     }
-    remove_temporary();
+    output_remove_temporary();
     text_free(&output->final_path);
     return complete;
 }

@@ -28,4 +28,7 @@ bool output_write(struct output *output, struct span bytes);
 /* Put the file in place if it is `complete`, else discard it. Returns whether it is in place. */
 bool output_close(struct output *output, bool complete);
 
+/* Discard the file that is open, if any. A signal handler may call this. */
+void output_remove_temporary(void);
+
 #endif

@@ -9,12 +9,41 @@
 #include <string.h>
 #include <unistd.h>
 
-/* How many ranks a launcher says that it started. With PMIx, only MPI itself can tell. */
-static long launched_ranks(void)
+/* The variables in which launchers tell a program its rank and, if they do, the number of ranks.
+ * Batch systems come last, as a launcher may run inside one. Slurm's other counts are also set for
+ * the script of a job, which runs once. */
+static const struct launcher {
+    const char *rank, *count;
+} launchers[] = {
+    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+    {"PMI_RANK", "PMI_SIZE"}, /* MPICH, Intel MPI, and Slurm or Flux with PMI */
+    {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+    {"PMI_ID", NULL}, /* MPICH with -pmi-port */
+    {"PMIX_RANK", NULL},
+    {"PALS_RANKID", NULL}, /* HPE Cray */
+    {"ALPS_APP_PE", NULL},
+    {"JSM_NAMESPACE_RANK", "JSM_NAMESPACE_SIZE"}, /* IBM's jsrun */
+    {"FLUX_TASK_RANK", "FLUX_JOB_SIZE"},
+    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
+};
+
+static long number_in(const char *variable)
 {
-    const char *count = getenv("OMPI_COMM_WORLD_SIZE");
-    if (!count) count = getenv("PMI_SIZE");
-    return count ? strtol(count, NULL, 10) : 0;
+    const char *value = variable ? getenv(variable) : NULL;
+    return value ? strtol(value, NULL, 10) : -1;
+}
+
+/* The fewest ranks that there must be. `is_open` tells whether only MPI itself knows how many. */
+static long launched_ranks(bool *is_open)
+{
+    *is_open = false;
+    for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
+        const long rank = number_in(launchers[i].rank), count = number_in(launchers[i].count);
+        if (rank < 0 && count < 0) continue;
+        *is_open = !launchers[i].count;
+        return count > rank ? count : rank + 1;
+    }
+    return 1;
 }
 
 /* It lies beside the tool in the build tree, and among the libraries once installed. */
@@ -33,18 +62,22 @@ static const struct mpi_module *open_module(void)
     return module ? dlsym(module, "bgme_mpi_module") : NULL;
 }
 
-bool ranks_start(struct ranks *ranks)
+bool ranks_start(struct ranks *ranks, bool alone)
 {
     *ranks = (struct ranks){.count = 1};
-    if (!HAVE_MPI)
-        return launched_ranks() <= 1 ||
-               report_error("this bgme was built without MPI, so every rank would repeat the same "
-                            "run; configure it with -Dmpi=enabled");
-    if (launched_ranks() == 0 && !getenv("PMIX_RANK")) return true;
-    if (!(ranks->mpi = open_module())) return report_error("cannot load MPI: %s", dlerror());
-    ranks->mpi->start(ranks);
-    return ranks->count >= launched_ranks() ||
-           report_error("the launcher belongs to another MPI than the one bgme was built with");
+    bool is_open;
+    const long launched = launched_ranks(&is_open);
+    if (alone || (launched <= 1 && !(HAVE_MPI && is_open))) return true;
+    if (HAVE_MPI) {
+        if (!(ranks->mpi = open_module())) return report_error("cannot load MPI: %s", dlerror());
+        ranks->mpi->start(ranks);
+    }
+    return ranks->count >= launched ||
+           report_error("every rank would repeat the same run, because %s. For separate runs, give "
+                        "each its own --seed, and --no-mpi",
+                        HAVE_MPI
+                            ? "the launcher did not start the MPI that bgme was built with"
+                            : "this bgme was built without MPI; configure it with -Dmpi=enabled");
 }
 
 void ranks_end(const struct ranks *ranks)

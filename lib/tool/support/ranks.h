@@ -12,8 +12,8 @@ struct ranks {
     int rank_on_machine;
 };
 
-/* Reports its own failure. */
-bool ranks_start(struct ranks *ranks);
+/* Reports its own failure. With `alone`, any launcher is ignored. */
+bool ranks_start(struct ranks *ranks, bool alone);
 void ranks_end(const struct ranks *ranks);
 
 /* The lowest rank for which `claim` holds, or -1. Every rank must ask. */
