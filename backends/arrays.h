@@ -23,6 +23,7 @@ static const bgme_array bgme_arrays[] = {
     {"event_ids", BGME_IN_EVENTS(ids), BGME_OF(uint64_t, 1), 0, false},
     {"random", BGME_IN_EVENTS(random), BGME_OF(double, 1), BGME_IN_EVENTS(n_randoms), false},
     {"helicities", BGME_IN_EVENTS(helicities), BGME_OF(int8_t, 1), BGME_IN_EVENTS(n_legs), false},
+    {"subprocess", BGME_IN_EVENTS(subprocess), BGME_OF(int32_t, 1), 0, false},
     {"me2", BGME_IN_EVENTS(me2), BGME_OF(double, 1), 0, true},
     {"status", BGME_IN_EVENTS(status), BGME_OF(int32_t, 1), 0, true},
     {"chosen_helicities", BGME_IN_EVENTS(chosen_helicities), BGME_OF(int8_t, 1),
@@ -70,6 +71,44 @@ static inline bgme_events bgme_events_slice(const bgme_events *events, size_t fi
         if (items) bgme_array_set(array, &slice, items + bgme_array_bytes(array, events, first));
     }
     return slice;
+}
+
+/* A packed batch has the arrays of the whole one, but always ids and statuses, and never
+ * subprocesses. */
+static inline size_t bgme_packed_array_bytes(const bgme_array *array, const bgme_events *all,
+                                             size_t count)
+{
+    const bool always =
+        array->field == BGME_IN_EVENTS(ids) || array->field == BGME_IN_EVENTS(status);
+    const bool present =
+        always || (bgme_array_get(array, all) && array->field != BGME_IN_EVENTS(subprocess));
+    return present ? (bgme_array_bytes(array, all, count) + 7) / 8 * 8 : 0;
+}
+
+static inline size_t bgme_packed_bytes(const bgme_events *all, size_t count)
+{
+    size_t bytes = count * all->n_legs * sizeof(double[4]);
+    BGME_EACH_ARRAY(array) bytes += bgme_packed_array_bytes(array, all, count);
+    return bytes;
+}
+
+/* A batch with room for `count` of the events, in bgme_packed_bytes() of memory on the host or the
+ * device. See format/route.h. */
+static inline bgme_events bgme_events_packed(const bgme_events *all, size_t count, char *memory)
+{
+    bgme_events packed = *all;
+    packed.count = count;
+    packed.momenta = (const double *)(void *)memory;
+    packed.component_stride = 1;
+    packed.leg_stride = 4;
+    packed.event_stride = 4 * (ptrdiff_t)all->n_legs;
+    memory += count * all->n_legs * sizeof(double[4]);
+    BGME_EACH_ARRAY(array) {
+        const size_t bytes = bgme_packed_array_bytes(array, all, count);
+        bgme_array_set(array, &packed, bytes ? memory : NULL);
+        memory += bytes;
+    }
+    return packed;
 }
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef BGME_BACKENDS_BACKEND_H
 #define BGME_BACKENDS_BACKEND_H
 
-#include "lib/core/format/program.h"
+#include "lib/core/format/route.h"
 #include "lib/core/support/facts.h"
 
 enum { BGME_MAX_GPUS = 64 };
@@ -25,6 +25,10 @@ static inline void bgme_faults_merge(bgme_faults *all, bgme_faults more)
 
 typedef struct bgme_engine bgme_engine;
 
+/* Enqueues the packed events of one target. */
+typedef bgme_status bgme_enqueue_packed(void *context, uint32_t target, const bgme_events *packed,
+                                        void *stream);
+
 /* An engine's own struct starts with this one. Any number of threads may call `evaluate` and
  * `enqueue` at once; they have the library's floating-point environment. */
 struct bgme_engine {
@@ -32,6 +36,12 @@ struct bgme_engine {
     bgme_status (*evaluate)(bgme_engine *engine, const bgme_events *events, bgme_faults *faults);
     /* For arrays in device memory; NULL if the back end has none. */
     bgme_status (*enqueue)(bgme_engine *engine, const bgme_events *events, void *stream);
+    /* For device memory with several subprocesses; NULL if the back end cannot. For each target, it
+     * enqueues the packing of its events, calls `run`, and enqueues the unpacking. It does not
+     * wait. */
+    bgme_status (*route)(bgme_engine *engine, const bgme_events *events,
+                         const bgme_routing *routing, bgme_enqueue_packed *run, void *context,
+                         void *stream);
     /* Copies coupling tables, [n_tables][n_couplings], among which bgme_events.table chooses. An
      * engine starts with the one table of its programs. No other thread uses the engine meanwhile.
      */

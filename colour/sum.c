@@ -10,16 +10,9 @@ static const double rank_tolerance = 1e-11;
 typedef struct filler {
     bgme_colour_sum *sum;
     const bgme_colour_matrix *matrix;
-    int *clusters;   /* By topology. */
     size_t *indices; /* By element. */
     double *values;  /* By element. */
 } filler;
-
-static int count_clusters(const bgme_basis *basis, size_t topology)
-{
-    int starts[BGME_ORDERING_CAPACITY + 1];
-    return bgme_ordering_clusters(&basis->topologies[topology], basis->partons, starts);
-}
 
 /* Over the signs without normalising, then over the rest of the group. */
 static void transform(const bgme_symmetry *symmetry, double *x)
@@ -75,14 +68,14 @@ static void fill_orbits(const filler *f, size_t left, size_t right)
     const bgme_colour_matrix *m = f->matrix;
     const size_t n_orbits = m->symmetry->n_orbits;
     relative_indices(m->symmetry, left, right, f->indices);
-    for (size_t r = 0; r < m->n_topologies; r++)
-        for (size_t s = 0; s < m->n_topologies; s++) {
-            if (!(m->cluster_sums >> (f->clusters[r] + f->clusters[s]) & 1)) {
+    for (size_t r = 0; r < m->n_runs; r++)
+        for (size_t s = 0; s < m->n_runs; s++) {
+            if (!(m->partners[m->runs[r].combination] >> m->runs[s].combination & 1)) {
                 f->sum->indefinite = true;
                 continue;
             }
             const double *entry =
-                m->entries + (m->topologies[r] * m->basis->n_topologies + m->topologies[s]) *
+                m->entries + (m->runs[r].topology * m->basis->n_topologies + m->runs[s].topology) *
                                  m->basis->n_permutations;
             for (int g = 0; g < m->symmetry->order; g++) f->values[g] = entry[f->indices[g]];
             transform(m->symmetry, f->values);
@@ -195,29 +188,24 @@ bool bgme_colour_sum_init(bgme_colour_sum *sum, const bgme_colour_matrix *matrix
 {
     const bgme_symmetry *symmetry = matrix->symmetry;
     const size_t n_orbits = symmetry->n_orbits;
-    if (!allocate_blocks(sum, matrix->n_topologies * n_orbits, symmetry->n_signs,
+    if (!allocate_blocks(sum, matrix->n_runs * n_orbits, symmetry->n_signs,
                          symmetry->fourier.n_irreps, symmetry->fourier.dimension))
         return false;
-    const filler f = {sum, matrix, calloc(matrix->n_topologies, sizeof *f.clusters),
-                      calloc((size_t)symmetry->order, sizeof *f.indices),
+    const filler f = {sum, matrix, calloc((size_t)symmetry->order, sizeof *f.indices),
                       calloc((size_t)symmetry->order, sizeof *f.values)};
-    const bool ok = f.clusters && f.indices && f.values;
-    for (size_t s = 0; ok && s < matrix->n_topologies; s++)
-        f.clusters[s] = count_clusters(matrix->basis, matrix->topologies[s]);
+    const bool ok = f.indices && f.values;
     for (size_t left = 0; ok && left < n_orbits; left++)
         for (size_t right = left; right < n_orbits; right++) fill_orbits(&f, left, right);
-    free(f.clusters);
     free(f.indices);
     free(f.values);
     return ok && make_triangular(sum);
 }
 
-bool bgme_colour_sum_init_orders(bgme_colour_sum *sum, size_t count, const int *order,
-                                 uint32_t wanted)
+bool bgme_colour_sum_init_diagonal(bgme_colour_sum *sum, size_t count, const uint32_t *partners)
 {
     if (!allocate_blocks(sum, count, 1, 1, (const int[]){1})) return false;
     for (size_t i = 0; i < count * count; i++) {
-        const bool interferes = wanted >> (order[i / count] + order[i % count]) & 1;
+        const bool interferes = partners[i / count] >> i % count & 1;
         sum->blocks[0].matrix[i] = interferes;
         sum->indefinite |= !interferes;
     }

@@ -40,8 +40,7 @@ static bgme_status load(bgme_program *program, const char *source, const char *f
 bgme_status bgme_cpu_compile(bgme_program *program, const bgme_isa *isa,
                              const bgme_options *options)
 {
-    if (options->compile != BGME_COMPILE_ON || options->precision != BGME_PRECISION_DOUBLE ||
-        program->compiled)
+    if (options->compile != BGME_COMPILE_ON || program->n_single_cells || program->compiled)
         return BGME_OK;
     char *source = NULL;
     bgme_status status = bgme_emit_operations(program, &source);

@@ -7,16 +7,13 @@
 #include "backends/describe.h"
 #include "lib/core/program/schedule.h"
 #include "lib/core/support/error.h"
-#include "lib/core/support/pool.h"
+#include "lib/core/support/workspace.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
-    CACHE_LINES = 128,
-    HUGE_PAGE = 2 << 20,
     /* Legs are spread until the amplitudes fit in this much cache or an event fills a vector, and
      * beyond that only until they fit in a thread's share of memory. */
     CACHE_BYTES = 1536 << 10,
@@ -44,7 +41,7 @@ typedef struct cpu_engine {
     bound_programs *bound;      /* By table. The tables follow in the same block. */
     size_t chunk, narrow_up_to; /* In events. */
     size_t arena_bytes;
-    bgme_pool arenas;
+    bgme_pool *arenas; /* The handle's. */
 } cpu_engine;
 
 static size_t events_per_vector(const cpu_engine *cpu, const bgme_program *program)
@@ -62,32 +59,6 @@ static double cost_of(const bgme_program *program)
 static size_t cells_of(const bgme_program *program)
 {
     return (size_t)program->n_cells + program->n_single_cells;
-}
-
-static size_t alignment_for(size_t bytes)
-{
-    return bytes > HUGE_PAGE / 2 ? HUGE_PAGE : CACHE_LINES;
-}
-
-static void *take_arena(cpu_engine *cpu)
-{
-    void *arena = bgme_pool_take(&cpu->arenas);
-    if (arena) return arena;
-    arena = aligned_alloc(alignment_for(cpu->arena_bytes), cpu->arena_bytes);
-    /* Operations jump about in the arena, and would miss the TLB at every row. It is only a hint.
-     */
-    if (arena && cpu->arena_bytes >= HUGE_PAGE) madvise(arena, cpu->arena_bytes, MADV_HUGEPAGE);
-    return arena;
-}
-
-static bgme_status no_arena(const cpu_engine *cpu)
-{
-    return BGME_FAIL(BGME_ERR_MEMORY, "no memory for a workspace of %zu bytes", cpu->arena_bytes);
-}
-
-static void return_arena(cpu_engine *cpu, void *arena)
-{
-    if (!bgme_pool_put(&cpu->arenas, arena)) free(arena);
 }
 
 /* For a few events in the narrow program, which may leave half of a vector idle. */
@@ -116,11 +87,11 @@ typedef struct job {
 static bgme_status work_on(void *context, bgme_queue *queue, bgme_faults *faults)
 {
     const job *j = context;
-    void *arena = take_arena(j->cpu);
-    if (!arena) return no_arena(j->cpu);
+    void *arena = bgme_workspace_take(j->cpu->arenas, j->cpu->arena_bytes);
+    if (!arena) return BGME_ERR_MEMORY;
     for (size_t first, end; bgme_queue_take(queue, j->cpu->chunk, &first, &end);)
         run_range(j->cpu, arena, j->events, first, end, faults);
-    return_arena(j->cpu, arena);
+    bgme_workspace_return(j->cpu->arenas, arena);
     return BGME_OK;
 }
 
@@ -129,10 +100,10 @@ static bgme_status evaluate(bgme_engine *engine, const bgme_events *events, bgme
     cpu_engine *cpu = (cpu_engine *)engine;
     if (cpu->n_threads > 1 && events->count > cpu->chunk)
         return bgme_queue_run(events->count, cpu->n_threads, work_on, &(job){cpu, events}, faults);
-    void *arena = take_arena(cpu);
-    if (!arena) return no_arena(cpu);
+    void *arena = bgme_workspace_take(cpu->arenas, cpu->arena_bytes);
+    if (!arena) return BGME_ERR_MEMORY;
     run_range(cpu, arena, events, 0, events->count, faults);
-    return_arena(cpu, arena);
+    bgme_workspace_return(cpu->arenas, arena);
     return BGME_OK;
 }
 
@@ -171,13 +142,12 @@ static void describe(const bgme_engine *engine, bgme_facts *facts)
     bgme_facts_add_count(facts, "program_bytes",
                          bytes_of(cpu->wide) +
                              (cpu->narrow != cpu->wide ? bytes_of(cpu->narrow) : 0));
-    bgme_facts_add_count(facts, "workspace_bytes", (double)cpu->arena_bytes);
+    bgme_facts_add_count(facts, "workspace_bytes", (double)bgme_workspace_size(cpu->arena_bytes));
 }
 
 static void destroy(bgme_engine *engine)
 {
     cpu_engine *cpu = (cpu_engine *)engine;
-    for (void *arena; (arena = bgme_pool_take(&cpu->arenas));) free(arena);
     if (cpu->narrow != cpu->wide) bgme_cpu_program_destroy(cpu->narrow);
     bgme_cpu_program_destroy(cpu->wide);
     free(cpu->bound);
@@ -187,8 +157,7 @@ static void destroy(bgme_engine *engine)
 static bgme_status create_programs(cpu_engine *cpu, bgme_plan *plan)
 {
     const size_t vector_bytes = (size_t)cpu->isa->n_lanes * sizeof(double);
-    cpu->n_lanes = cpu->isa->n_lanes
-                   << (plan->request->options->precision != BGME_PRECISION_DOUBLE);
+    cpu->n_lanes = cpu->isa->n_lanes << plan->method.single_colour_sum;
     const int lane_bits = __builtin_ctz((unsigned)cpu->n_lanes);
     const int most =
         plan->max_spread < BGME_CPU_MAX_SPREAD ? plan->max_spread : BGME_CPU_MAX_SPREAD;
@@ -211,15 +180,14 @@ static bgme_status create_programs(cpu_engine *cpu, bgme_plan *plan)
     const double wide_cost = cost_of(cpu->wide);
     cpu->chunk = events_per_vector(cpu, cpu->wide) * (size_t)ceil(CHUNK_WORK / wide_cost);
     /* Events with sampled colours differ in length, which evens out only over many of them. */
-    if (plan->signature.strategy.colour == BGME_COLOUR_SAMPLED)
-        cpu->chunk *= UNEVEN_EVENTS_PER_LANE;
+    if (plan->method.adds_orderings) cpu->chunk *= UNEVEN_EVENTS_PER_LANE;
     cpu->narrow_up_to =
         events_per_vector(cpu, cpu->narrow) * (size_t)(wide_cost / cost_of(cpu->narrow));
     const size_t n_cells =
         cells_of(cpu->wide) > cells_of(cpu->narrow) ? cells_of(cpu->wide) : cells_of(cpu->narrow);
-    const size_t alignment = alignment_for(n_cells * vector_bytes);
-    cpu->arena_bytes = (n_cells * vector_bytes + alignment - 1) / alignment * alignment;
-    bgme_budget_spend(&plan->budget, (double)cpu->arena_bytes * cpu->n_threads);
+    cpu->arena_bytes = n_cells * vector_bytes;
+    plan->arena_bytes = bgme_workspace_size(cpu->arena_bytes) * (size_t)cpu->n_threads;
+    bgme_budget_spend(&plan->budget, (double)plan->arena_bytes);
     return plan->budget.status;
 }
 
@@ -233,6 +201,7 @@ bgme_status bgme_cpu_engine_create(bgme_plan *plan, int threads, bgme_engine **o
                               .bind = bind,
                               .describe = describe,
                               .destroy = destroy};
+    cpu->arenas = plan->request->arenas;
     cpu->n_threads = bgme_threads_resolve(threads);
     bgme_status status = bgme_isa_select(options->isa, &cpu->isa);
     if (status == BGME_OK) status = create_programs(cpu, plan);

@@ -49,6 +49,7 @@ module bgme
         type(c_ptr) :: chosen_helicities = c_null_ptr
         type(c_ptr) :: colour_tags = c_null_ptr
         type(c_ptr) :: helicity_values = c_null_ptr
+        type(c_ptr) :: subprocess = c_null_ptr
     end type
 
     ! Functions that Fortran can call as they are.

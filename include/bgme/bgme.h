@@ -58,7 +58,8 @@ typedef enum bgme_memory {
     BGME_MEMORY_DEVICE = 1 /**< On the handle's GPU; needs `backend=cuda`. */
 } bgme_memory;
 
-/** A planned process. It belongs to no thread and shares nothing with other handles. */
+/** A planned process, or a group of subprocesses. It belongs to no thread and shares nothing with
+ * other handles. */
 typedef struct bgme_process bgme_process;
 
 /** A batch of events. Zero the struct, set `size`, then set what you need: zero means "default"
@@ -92,6 +93,10 @@ typedef struct bgme_batch {
     int32_t *colour_tags;
     /** Out: [n_events][bgme_process_helicity_count()], the part of |M|^2 for each helicity. */
     double *helicity_values;
+    /** In: [n_events], each event's subprocess, in any order; needed if the handle has several. All
+     *  rows then have the lengths of the group, and a subprocess with fewer legs uses their start.
+     */
+    const int32_t *subprocess;
 } bgme_batch;
 
 /* The library */
@@ -109,11 +114,18 @@ BGME_API const char *bgme_last_error(void);
 
 /** Plan a process.
  *  @param[in]  process Names ("g g > t t~ g", "u u~ > u u~ QED=2") or PDG codes ("21 21 -> 6 -6").
+ *                      The names p, j, l+, l-, vl and vl~ make it a group ("p p > e+ e- 2j"), and
+ * so do several processes with semicolons between them.
  *  @param[in]  options "key=value" pairs, separated by spaces or commas; NULL for the defaults.
  *                      Of two values for one key, the later holds.
  *  @param[out] out     The handle, to be freed by bgme_process_destroy(); NULL on failure. */
 BGME_API bgme_status bgme_process_create(const char *process, const char *options,
                                          bgme_process **out);
+
+/** Append subprocesses, written as for bgme_process_create(). They share programs with those that
+ * are there. No other thread may use the handle meanwhile, and its name is replaced. A failure
+ * changes nothing. */
+BGME_API bgme_status bgme_process_add(bgme_process *process, const char *more);
 
 /** Free a handle that no thread is using. NULL is ignored. */
 BGME_API void bgme_process_destroy(bgme_process *process);
@@ -136,7 +148,31 @@ BGME_API bgme_status bgme_evaluate(const bgme_process *process, size_t n_events,
  *  device memory does not wait, so it reports bad events only through `status` and NaN. */
 BGME_API bgme_status bgme_evaluate_batch(const bgme_process *process, const bgme_batch *batch);
 
-/* Facts about a handle. Strings live as long as the handle. */
+/* Subprocesses. A group has both orders of unequal beams, and each set of outgoing flavours once.
+ */
+
+/** The number of subprocesses, which is 1 for a plain process; 0 for NULL. */
+BGME_API int bgme_process_subprocess_count(const bgme_process *process);
+
+/** A handle for one subprocess, which every function with a const handle takes. It belongs to the
+ *  group, and lives as long as that does. NULL if there is no such subprocess. */
+BGME_API const bgme_process *bgme_process_subprocess(const bgme_process *process, int index);
+
+/** Find a subprocess from its PDG codes. Where several fit, it takes one that keeps the caller's
+ * order of all legs, or else of the beams.
+ *  @param[in]  pdg   [n_legs], the incoming first; on each side in any order.
+ *  @param[out] order [n_legs], or NULL. Leg l of the subprocess is the caller's leg order[l].
+ *  @return Its index, or -1 if there is none. */
+BGME_API int bgme_process_find(const bgme_process *process, int n_incoming, int n_legs,
+                               const int *pdg, int *order);
+
+/** The first subprocess that is known to have the same matrix element as this one, leg by leg, at
+ * the present parameters; -1 if there is no such subprocess. */
+BGME_API int bgme_process_equivalent(const bgme_process *process, int index);
+
+/* Facts about a handle. Strings live as long as the handle. Of a group, counts are the largest that
+ * a subprocess has, and a code or mass in which subprocesses differ is as if there were no such
+ * leg. */
 
 /** The process in a normal form, such as "g g > t t~ g"; "" for NULL. */
 BGME_API const char *bgme_process_name(const bgme_process *process);
@@ -147,7 +183,7 @@ BGME_API const char *bgme_process_backend(const bgme_process *process);
 /** The number of legs, incoming ones included; 0 for NULL. */
 BGME_API int bgme_process_legs(const bgme_process *process);
 
-/** The number of incoming legs, 1 or 2; 0 for NULL. */
+/** The number of incoming legs, 1 or 2; 0 for NULL, or if subprocesses differ in it. */
 BGME_API int bgme_process_incoming(const bgme_process *process);
 
 /** The PDG code of a leg, counted from 0; 0 if there is no such leg. */
@@ -156,8 +192,8 @@ BGME_API int bgme_process_pdg(const bgme_process *process, int leg);
 /** The mass of a leg in GeV; NaN if there is no such leg. */
 BGME_API double bgme_process_mass(const bgme_process *process, int leg);
 
-/** The lowest and highest power of alpha_s in |M|^2. In each term, the powers of alpha_s and
- *  alpha add up to n_legs - 2. */
+/** The lowest and highest power of alpha_s in |M|^2. In each term of the built-in models, the
+ * powers of alpha_s and alpha add up to n_legs - 2. */
 BGME_API bgme_status bgme_process_alpha_s_powers(const bgme_process *process, int *lowest,
                                                  int *highest);
 
@@ -187,9 +223,14 @@ BGME_API bgme_status bgme_process_flow(const bgme_process *process, uint64_t ind
 BGME_API bgme_status bgme_process_get_parameter(const bgme_process *process, const char *name,
                                                 double *value);
 
-/** Set a parameter. No other thread may use the handle meanwhile. A failure changes nothing. */
+/** Set a parameter. No other thread may use the handle meanwhile. A failure changes nothing. It
+ * plans again only if a coupling, mass or width reaches or leaves zero. */
 BGME_API bgme_status bgme_process_set_parameter(bgme_process *process, const char *name,
                                                 double value);
+
+/** Set several parameters at once. Only the result has to be consistent, and no step on the way. */
+BGME_API bgme_status bgme_process_set_parameters(bgme_process *process, size_t count,
+                                                 const char *const *names, const double *values);
 
 /** A capacity that is enough for bgme_card_options(). */
 #define BGME_CARD_OPTIONS_SIZE 4096

@@ -18,11 +18,49 @@ extern "C" {
 BGME_API int bgme_process_fact(const bgme_process *process, int index, const char **name,
                                const char **value);
 
+/* The next three count `index` up from 0 until they return 0, too. Any output may be NULL, and
+ * strings live as long as the handle. */
+
+/** Read one propagator of the diagrams that a subprocess takes. A group of several has none.
+ *  @param[out] pdg   The particle that flows into `legs`.
+ *  @param[out] legs  Bit l for leg l, with all legs taken as outgoing. Of the propagator's two
+ * sides, it is the one without leg 0.
+ *  @param[out] width In GeV, as the matrix element has it; see the option `external_widths`. */
+BGME_API int bgme_process_propagator(const bgme_process *process, int index, int *pdg,
+                                     uint32_t *legs, double *mass, double *width);
+
+/** Read the lowest and highest power that the amplitude has of one coupling order, such as "QED".
+ */
+BGME_API int bgme_process_order(const bgme_process *process, int index, const char **name,
+                                int *lowest, int *highest);
+
+/** Read one particle of the model; antiparticles are not listed.
+ *  @param[out] mass, width The names of their parameters, or NULL where they are always zero. */
+BGME_API int bgme_process_particle(const bgme_process *process, int index, int *pdg,
+                                   const char **name, const char **mass, const char **width);
+
+/** The name of a parameter of the model, counted from 0; NULL after the last. */
+BGME_API const char *bgme_process_parameter_name(const bgme_process *process, int index);
+
+/** The key of an option that bgme_process_get_option() takes, counted from 0; NULL after the last.
+ */
+BGME_API const char *bgme_process_option_name(const bgme_process *process, int index);
+
+/** A capacity that is enough for bgme_process_get_option(). */
+#define BGME_OPTION_SIZE 32
+
+/** Read an option's value, given or default, in a form that bgme_process_create() takes. `backend`
+ * and `device` say what `auto` chose.
+ *  @param[out] value [capacity] */
+BGME_API bgme_status bgme_process_get_option(const bgme_process *process, const char *key,
+                                             char *value, size_t capacity);
+
 /** Write the plan out, with the handle's present options and parameters. Like evaluating, any
  *  number of threads may do this at once.
  *  @param[in]  options "key=value" pairs, or NULL for the defaults:
  *                      - `language`: `c` (the default) or `cuda` for one source file that computes
- *                        |M|^2 without the library, `dot` for the plan's graph in Graphviz;
+ *                        |M|^2 without the library, `dot` for the plan's graph in Graphviz,
+ *                        `slha` for the parameters as a card. Only that takes a whole group;
  *                      - `name`: of the file's one function; by default `matrix_element`.
  *                      The comment at the top of a source file says how to call it. That stays the
  *                      same in every release; the rest of the text does not.

@@ -4,6 +4,7 @@
  * Usage: nvrtc_resources CAPABILITY PROCESS... */
 #include "backends/cuda/module/nvrtc.h"
 #include "lib/core/emit/emit.h"
+#include "tests/support/plans.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,17 +12,10 @@
 
 static bgme_status emit_kernel(const char *process, char **source)
 {
-    bgme_options options;
-    bgme_subprocess subprocess;
-    bgme_request *request = NULL;
-    bgme_plan *plan = NULL;
-    bgme_status status = bgme_options_parse(NULL, &options);
-    if (status == BGME_OK) status = bgme_subprocess_parse(process, BGME_MODEL_SM, &subprocess);
-    if (status == BGME_OK) status = bgme_request_create(&subprocess, &options, &request);
-    if (status == BGME_OK) status = bgme_plan_create(request, &plan);
-    if (status == BGME_OK) status = bgme_emit_kernel(plan, source);
-    bgme_plan_destroy(plan);
-    free(request);
+    test_plan t;
+    bgme_status status = test_plan_init(&t, process, NULL, BGME_FOR_TEXT);
+    if (status == BGME_OK) status = bgme_emit_kernel(t.plan, source);
+    test_plan_release(&t);
     return status;
 }
 

@@ -110,7 +110,7 @@ TEST(a_handle_stays_on_its_gpu_when_it_is_planned_again)
 {
     bgme_process *handle = create(process, "backend=auto");
     double_machine.devices[0].free_bytes = 0;
-    assert_int_not_equal(bgme_process_set_parameter(handle, "WT", 2), BGME_OK);
+    assert_int_not_equal(bgme_process_set_parameter(handle, "MT", 0), BGME_OK);
     assert_string_equal(bgme_process_backend(handle), "cuda");
     assert_int_equal(fact_of(handle, "device"), 0);
     bgme_process_destroy(handle);

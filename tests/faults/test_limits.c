@@ -1,5 +1,4 @@
 /* What is too large is refused before it is built, and memory does not grow with a batch. */
-#include "lib/core/model/model.h"
 #include "tests/faults/allocator.h"
 #include "tests/support/check.h"
 
@@ -130,22 +129,6 @@ TEST(ten_times_the_batch_takes_no_more_memory)
     free(momenta);
 }
 
-/* A new particle or vertex that does not fit would overwrite the table behind its own. */
-TEST(the_fullest_model_fits_its_tables)
-{
-    static struct {
-        bgme_model model;
-        char spare[sizeof(bgme_model)];
-    } room;
-    bgme_parameters parameters;
-    bgme_parameters_init(&parameters, BGME_MODEL_SM);
-    for (int p = BGME_ZERO + 1; p < BGME_N_PARAMETERS; p++) parameters.value[p] = p;
-    bgme_model_init(&room.model, &parameters, (bgme_model_variant){true, true, true});
-    assert_in_range(room.model.n_species, 1, BGME_MAX_SPECIES);
-    assert_in_range(room.model.n_vertices, 1, BGME_MAX_VERTICES);
-    assert_in_range(room.model.n_open_vertices, 1, BGME_MAX_OPEN_VERTICES);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,7 +136,6 @@ int main(void)
         cmocka_unit_test_teardown(many_legs_work_where_they_are_cheap, remove_cap),
         cmocka_unit_test_teardown(max_memory_is_kept, remove_cap),
         cmocka_unit_test(a_card_may_have_4_mib),
-        cmocka_unit_test(the_fullest_model_fits_its_tables),
         cmocka_unit_test(ten_times_the_batch_takes_no_more_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

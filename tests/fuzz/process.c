@@ -4,13 +4,32 @@
 #include "lib/core/support/error.h"
 #include "tests/fuzz/fuzz.h"
 
-static void check_normal_form(const bgme_subprocess *r, bgme_model_id model)
+static void check_normal_form(const bgme_pattern *p, const bgme_model *model)
 {
-    bgme_subprocess again;
-    REQUIRE(bgme_subprocess_parse(r->name, model, &again) == BGME_OK);
-    REQUIRE(again.n_incoming == r->n_incoming && memcmp(again.pdg, r->pdg, sizeof r->pdg) == 0);
-    REQUIRE(again.amplitude_orders == r->amplitude_orders);
-    REQUIRE(again.squared_orders == r->squared_orders);
+    bgme_pattern again;
+    const char *text = p->legs.name;
+    REQUIRE(bgme_pattern_parse(&text, model, &again) == BGME_OK && !*text);
+    REQUIRE(again.legs.n_incoming == p->legs.n_incoming &&
+            memcmp(again.legs.pdg, p->legs.pdg, sizeof p->legs.pdg) == 0);
+    REQUIRE(memcmp((const void *)again.label, (const void *)p->label, sizeof p->label) == 0);
+    REQUIRE(memcmp(&again.bounds, &p->bounds, sizeof p->bounds) == 0);
+}
+
+/* The most legs that an entry has before the first that cannot be read. */
+static int check_entries(const char *text, const bgme_model *model)
+{
+    bgme_pattern pattern;
+    int most = 0;
+    do {
+        bgme_error_set("%s", "");
+        if (bgme_pattern_parse(&text, model, &pattern) != BGME_OK) {
+            REQUIRE(*bgme_last_error());
+            break;
+        }
+        check_normal_form(&pattern, model);
+        if (pattern.legs.n_legs > most) most = pattern.legs.n_legs;
+    } while (*text++);
+    return most;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -18,14 +37,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const char *const options[] = {"model=sm", "model=qed", "model=abc"};
     char *text = fuzz_string(data, size);
     for (bgme_model_id model = BGME_MODEL_SM; model <= BGME_MODEL_ABC; model++) {
-        bgme_subprocess subprocess;
-        bgme_error_set("%s", "");
-        if (bgme_subprocess_parse(text, model, &subprocess) != BGME_OK) {
-            REQUIRE(*bgme_last_error());
-            continue;
-        }
-        check_normal_form(&subprocess, model);
-        if (subprocess.n_legs > 5) continue;
+        if (check_entries(text, bgme_model_of(model)) > 5) continue;
         bgme_process *process = NULL;
         REQUIRE(bgme_process_create(text, options[model], &process) ==
                 bgme_process_check(text, options[model]));

@@ -1,7 +1,8 @@
 /* bgme_process_emit(). A handle does not keep its plan, so this makes it again. */
 #include "lib/core/emit/emit.h"
 
-#include "lib/core/runtime/handle.h"
+#include "lib/core/runtime/catalogue.h"
+#include "lib/core/runtime/engines.h"
 #include "lib/core/support/fpenv.h"
 #include "lib/core/support/pairs.h"
 
@@ -10,7 +11,8 @@
 
 enum { MAX_NAME_LENGTH = 63 };
 
-static const char *const languages[] = {"c", "cuda", "dot", NULL};
+static const char *const languages[] = {"c", "cuda", "dot", "slha", NULL};
+enum { SLHA = 3 };
 static bgme_status (*const writers[])(bgme_plan *, const char *,
                                       char **) = {bgme_emit_c, bgme_emit_cuda, bgme_emit_graphviz};
 
@@ -47,19 +49,34 @@ static bgme_status read_settings(const char *text, settings *r)
     return status;
 }
 
+static bgme_status emit_member(bgme_group *group, const bgme_member *member, const settings *r,
+                               char **text)
+{
+    const bgme_request request = bgme_member_request(group, member, BGME_FOR_TEXT);
+    bgme_plan *plan = NULL;
+    bgme_status status = bgme_plan_create(&request, &plan);
+    if (status == BGME_OK) status = writers[r->language](plan, r->name, text);
+    if (status == BGME_ERR_LIMIT) bgme_error_prepend("%s: ", member->subprocess.name);
+    bgme_plan_destroy(plan);
+    return status;
+}
+
 static bgme_status emit(const bgme_process *process, const settings *r, char **text)
 {
-    /* Sampled helicities have the graph of given ones, which needs no table to draw from. */
-    bgme_options options = process->options;
-    if (options.helicity == BGME_HELICITY_SAMPLED) options.helicity = BGME_HELICITY_FIXED;
-    bgme_request *request = NULL;
-    bgme_plan *plan = NULL;
-    bgme_status status = bgme_request_create(&process->subprocess, &options, &request);
-    if (status == BGME_OK) status = bgme_plan_create(request, &plan);
-    if (status == BGME_OK) status = writers[r->language](plan, r->name, text);
-    if (status == BGME_ERR_LIMIT) bgme_error_prepend("%s: ", process->subprocess.name);
-    bgme_plan_destroy(plan);
-    free(request);
+    bgme_group *group = process->group;
+    if (r->language == SLHA) return bgme_emit_card(&group->options.parameters, text);
+    if (!process->only)
+        return BGME_FAIL(BGME_ERR_ARGUMENT,
+                         "%.200s has several subprocesses, and a file holds one, such as %s",
+                         group->name, group->catalogue.members.items[0]->subprocess.name);
+    if (!process->only->swapped) return emit_member(group, process->only, r, text);
+
+    /* Its family's plan has the beams in the other order, so it is surveyed on its own. */
+    bgme_group *alone = NULL;
+    bgme_status status = bgme_group_create(group->model, &group->options, &alone);
+    if (status == BGME_OK) status = bgme_catalogue_add(alone, process->only->subprocess.name, NULL);
+    if (status == BGME_OK) status = emit_member(alone, alone->catalogue.members.items[0], r, text);
+    bgme_group_destroy(alone);
     return status;
 }
 

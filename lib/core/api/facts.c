@@ -1,8 +1,9 @@
 /* Questions about the library and about a handle. */
-#include "lib/core/runtime/handle.h"
+#include "lib/core/runtime/group.h"
 #include "lib/core/support/error.h"
 
 #include <bgme/inspect.h>
+#include <limits.h>
 #include <math.h>
 
 const char *bgme_last_error(void)
@@ -22,53 +23,120 @@ int bgme_abi_version(void)
 
 const char *bgme_process_name(const bgme_process *process)
 {
-    return process ? process->subprocess.name : "";
+    if (!process) return "";
+    return bgme_is_borrowed(process) ? process->only->subprocess.name : process->group->name;
 }
 
 const char *bgme_process_backend(const bgme_process *process)
 {
-    return process ? bgme_process_main_engine(process)->name : "";
+    return process ? bgme_group_first_engine(process->group)->name : "";
 }
 
 int bgme_process_legs(const bgme_process *process)
 {
-    return process ? process->subprocess.n_legs : 0;
+    return process ? (int)process->rows.legs : 0;
+}
+
+/* What all subprocesses of a handle have for a leg; NaN if they differ, or if one lacks the leg. */
+static double common(const bgme_process *process, int leg,
+                     double (*value_of)(const bgme_member *, int leg))
+{
+    if (!process || leg < 0) return NAN;
+    const bgme_members members = bgme_members_of(process);
+    for (int i = 0; i < members.count; i++)
+        if (leg >= members.items[i]->subprocess.n_legs ||
+            value_of(members.items[i], leg) != value_of(members.items[0], leg))
+            return NAN;
+    return value_of(members.items[0], leg);
+}
+
+static double incoming_of(const bgme_member *member, int leg)
+{
+    (void)leg;
+    return member->subprocess.n_incoming;
+}
+
+static double pdg_of(const bgme_member *member, int leg)
+{
+    return member->subprocess.pdg[leg];
+}
+
+static double mass_of(const bgme_member *member, int leg)
+{
+    const bgme_group *group = member->handle.group;
+    return group->options.parameters
+        .value[bgme_particles_find(group->model->particles, member->subprocess.pdg[leg])->mass];
+}
+
+static int or_zero(double value)
+{
+    return isnan(value) ? 0 : (int)value;
 }
 
 int bgme_process_incoming(const bgme_process *process)
 {
-    return process ? process->subprocess.n_incoming : 0;
-}
-
-static bool has_leg(const bgme_process *process, int leg)
-{
-    return process && leg >= 0 && leg < process->subprocess.n_legs;
+    return or_zero(common(process, 0, incoming_of));
 }
 
 int bgme_process_pdg(const bgme_process *process, int leg)
 {
-    return has_leg(process, leg) ? process->subprocess.pdg[leg] : 0;
+    return or_zero(common(process, leg, pdg_of));
 }
 
 double bgme_process_mass(const bgme_process *process, int leg)
 {
-    if (!has_leg(process, leg)) return NAN;
-    return process->options.parameters.value[process->subprocess.particle[leg]->mass];
+    return common(process, leg, mass_of);
 }
 
 bgme_status bgme_process_alpha_s_powers(const bgme_process *process, int *lowest, int *highest)
 {
     if (!process || !lowest || !highest)
         return BGME_FAIL(BGME_ERR_ARGUMENT, "the handle or a pointer for a power is NULL");
-    *lowest = process->description.lowest_alpha_s_power;
-    *highest = process->description.highest_alpha_s_power;
+    const bgme_members members = bgme_members_of(process);
+    *lowest = INT_MAX;
+    *highest = 0;
+    for (int i = 0; i < members.count; i++)
+        bgme_widen_alpha_s_powers(&members.items[i]->family->structure, lowest, highest);
     return BGME_OK;
 }
 
 int bgme_process_fact(const bgme_process *process, int index, const char **name, const char **value)
 {
-    if (!process || index < 0 || index >= process->description.facts.count) return 0;
-    if (name) *name = process->description.facts.items[index].name;
-    if (value) *value = process->description.facts.items[index].value;
+    if (!process) return 0;
+    const bgme_facts *facts =
+        process->only ? &process->only->family->facts : &process->group->facts;
+    if (index < 0 || index >= facts->count) return 0;
+    if (name) *name = facts->items[index].name;
+    if (value) *value = facts->items[index].value;
     return 1;
+}
+
+static const char *name_or_null(bgme_parameter parameter)
+{
+    return parameter == BGME_ZERO ? NULL : bgme_parameter_name(parameter);
+}
+
+int bgme_process_particle(const bgme_process *process, int index, int *pdg, const char **name,
+                          const char **mass, const char **width)
+{
+    if (!process || index < 0 || index >= process->group->model->particles.count) return 0;
+    const bgme_particle *particle = &process->group->model->particles.items[index];
+    if (pdg) *pdg = particle->pdg;
+    if (name) *name = particle->name;
+    if (mass) *mass = name_or_null(particle->mass);
+    if (width) *width = name_or_null(particle->width);
+    return 1;
+}
+
+const char *bgme_process_option_name(const bgme_process *process, int index)
+{
+    return process ? bgme_option_name(index) : NULL;
+}
+
+bgme_status bgme_process_get_option(const bgme_process *process, const char *key, char *value,
+                                    size_t capacity)
+{
+    if (!process || !key || !value)
+        return BGME_FAIL(BGME_ERR_ARGUMENT, "the handle, the option's key or the buffer is NULL");
+    return bgme_option_write(&process->group->options, key, value, capacity);
 }

@@ -4,5 +4,6 @@ core_sources += files(
   'facts.c',
   'parameters.c',
   'process.c',
+  'subprocesses.c',
   'tables.c',
 )

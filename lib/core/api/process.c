@@ -1,54 +1,55 @@
-/* Creating and destroying handles. */
-#include "lib/core/plan/request.h"
-#include "lib/core/runtime/handle.h"
+/* Creating, extending and destroying handles. */
+#include "lib/core/runtime/catalogue.h"
 #include "lib/core/support/error.h"
 #include "lib/core/support/fpenv.h"
 
-#include <stdlib.h>
-
-static bgme_status parse(const char *process, const char *options_text, bgme_subprocess *subprocess,
-                         bgme_options *options)
+static bgme_status open_group(const char *process, const char *options_text, bgme_group **out)
 {
     if (!process) return BGME_FAIL(BGME_ERR_ARGUMENT, "the process string is NULL");
-    const bgme_status status = bgme_options_parse(options_text, options);
+    bgme_options options;
+    const bgme_status status = bgme_options_parse(options_text, &options);
     return status == BGME_OK
-               ? bgme_subprocess_parse(process, (bgme_model_id)options->model, subprocess)
+               ? bgme_group_create(bgme_model_of((bgme_model_id)options.model), &options, out)
                : status;
 }
 
 bgme_status bgme_process_create(const char *process, const char *options, bgme_process **out)
 {
     if (!out) return BGME_FAIL(BGME_ERR_ARGUMENT, "the pointer for the new handle is NULL");
-    *out = calloc(1, sizeof **out);
-    if (!*out) return BGME_FAIL(BGME_ERR_MEMORY, "no memory for a handle");
     const bgme_fpenv host = bgme_fpenv_enter();
-    bgme_options parsed;
-    bgme_status status = parse(process, options, &(*out)->subprocess, &parsed);
-    if (status == BGME_OK) status = bgme_process_replan(*out, &parsed);
+    bgme_group *group = NULL;
+    bgme_status status = open_group(process, options, &group);
+    if (status == BGME_OK) status = bgme_group_add(group, process);
+    *out = status == BGME_OK ? &group->handle : NULL;
+    if (status != BGME_OK) bgme_group_destroy(group);
     bgme_fpenv_leave(host);
-    if (status != BGME_OK) {
-        free(*out);
-        *out = NULL;
-    }
+    return status;
+}
+
+bgme_status bgme_process_add(bgme_process *process, const char *more)
+{
+    if (!process || !more)
+        return BGME_FAIL(BGME_ERR_ARGUMENT, "the handle or the process string is NULL");
+    if (bgme_is_borrowed(process))
+        return BGME_FAIL(BGME_ERR_ARGUMENT, "a subprocess cannot be added to; pass its group");
+    const bgme_fpenv host = bgme_fpenv_enter();
+    const bgme_status status = bgme_group_add(process->group, more);
+    bgme_fpenv_leave(host);
     return status;
 }
 
 void bgme_process_destroy(bgme_process *process)
 {
-    if (!process) return;
-    bgme_process_release_engines(process);
-    free(process);
+    if (process && !bgme_is_borrowed(process)) bgme_group_destroy(process->group);
 }
 
 bgme_status bgme_process_check(const char *process, const char *options)
 {
     const bgme_fpenv host = bgme_fpenv_enter();
-    bgme_subprocess subprocess;
-    bgme_options parsed;
-    bgme_request *request = NULL;
-    bgme_status status = parse(process, options, &subprocess, &parsed);
-    if (status == BGME_OK) status = bgme_request_create(&subprocess, &parsed, &request);
-    free(request);
+    bgme_group *group = NULL;
+    bgme_status status = open_group(process, options, &group);
+    if (status == BGME_OK) status = bgme_catalogue_check(group, process);
+    bgme_group_destroy(group);
     bgme_fpenv_leave(host);
     return status;
 }

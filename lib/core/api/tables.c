@@ -1,6 +1,6 @@
 /* The tables of helicities and colour flows. Their rows are worked out when they are asked for. */
 #include "colour/permutation.h"
-#include "lib/core/runtime/handle.h"
+#include "lib/core/runtime/group.h"
 #include "lib/core/support/error.h"
 
 #define BGME_KERNEL static inline
@@ -8,21 +8,12 @@
 
 int bgme_process_randoms(const bgme_process *process)
 {
-    if (!process) return 0;
-    const int n_legs = process->subprocess.n_legs;
-    const int per_spin =
-        process->options.helicity == BGME_HELICITY_CONTINUOUS ? BGME_RANDOMS_PER_SPIN : 0;
-    return BGME_FIRST_COLOUR_RANDOM + BGME_COLOUR_RANDOMS(process->options.colour, n_legs) +
-           n_legs * per_spin;
+    return process ? (int)process->rows.randoms : 0;
 }
 
 size_t bgme_process_helicity_count(const bgme_process *process)
 {
-    if (!process) return 0;
-    size_t count = 1;
-    for (int leg = 0; leg < process->subprocess.n_legs; leg++)
-        count *= process->description.signature.strategy.n_spins[leg];
-    return count;
+    return process ? process->rows.helicities : 0;
 }
 
 static bgme_status check_row(const bgme_process *process, const void *out, uint64_t index,
@@ -30,6 +21,9 @@ static bgme_status check_row(const bgme_process *process, const void *out, uint6
 {
     if (!process || !out)
         return BGME_FAIL(BGME_ERR_ARGUMENT, "the handle or the array for the row is NULL");
+    if (!process->only)
+        return BGME_FAIL(BGME_ERR_ARGUMENT,
+                         "each subprocess has its own table; see bgme_process_subprocess()");
     if (index >= count)
         return BGME_FAIL(BGME_ERR_ARGUMENT, "there is no row %ju in a table of %ju",
                          (uintmax_t)index, (uintmax_t)count);
@@ -41,8 +35,9 @@ bgme_status bgme_process_helicities(const bgme_process *process, size_t index, i
     const bgme_status status =
         check_row(process, helicities, index, bgme_process_helicity_count(process));
     if (status != BGME_OK) return status;
-    for (int leg = process->subprocess.n_legs; leg-- > 0;) {
-        const int n_spins = process->description.signature.strategy.n_spins[leg];
+    for (int leg = bgme_process_legs(process); leg-- > 0;) {
+        const int n_spins =
+            process->only->family->signature.strategy.n_spins[bgme_family_leg(process->only, leg)];
         const int digit = (int)(index % (size_t)n_spins);
         helicities[leg] = (int8_t)(n_spins == 1 ? 0 : 2 * digit / (n_spins - 1) - 1);
         index /= (size_t)n_spins;
@@ -52,12 +47,21 @@ bgme_status bgme_process_helicities(const bgme_process *process, size_t index, i
 
 /* The strings stand in the order of their quarks, so a flow is which antiquark ends the last one,
  * and the order of the other antiquarks and the gluons. A ring starts with its lowest gluon. */
-uint64_t bgme_process_flow_count(const bgme_process *process)
+static uint64_t count_flows(const bgme_strategy *s)
 {
-    if (!process) return 0;
-    const bgme_strategy *s = &process->description.signature.strategy;
     return (uint64_t)(s->quarks ? set_size(s->quarks) : 1) *
            bgme_factorial(set_size(s->antiquarks | s->gluons) - 1);
+}
+
+uint64_t bgme_process_flow_count(const bgme_process *process)
+{
+    uint64_t most = 0;
+    for (int i = 0; i < bgme_process_subprocess_count(process); i++) {
+        const uint64_t count =
+            count_flows(&bgme_members_of(process).items[i]->family->signature.strategy);
+        if (count > most) most = count;
+    }
+    return most;
 }
 
 static int nth_leg(bgme_legset legs, uint64_t n)
@@ -92,8 +96,11 @@ bgme_status bgme_process_flow(const bgme_process *process, uint64_t index, int32
 {
     const bgme_status status = check_row(process, tags, index, bgme_process_flow_count(process));
     if (status != BGME_OK) return status;
-    const bgme_signature *signature = &process->description.signature;
+    const bgme_signature *signature = &process->only->family->signature;
     const bgme_ordering ordering = flow_number(&signature->strategy, index);
-    flow_tags(signature, bgme_ordering_code(&ordering), tags);
+    int32_t of_family[BGME_MAX_LEGS][2];
+    flow_tags(signature, bgme_ordering_code(&ordering), (int32_t *)of_family);
+    for (int k = 0; k < 2 * signature->n_legs; k++)
+        tags[k] = of_family[bgme_family_leg(process->only, k / 2)][k % 2];
     return BGME_OK;
 }

@@ -24,7 +24,7 @@ static const char *what_rules_blocks_out(const bgme_plan *plan)
     if (options->scheme == BGME_SCHEME_THREAD) return "gpu_scheme=thread";
     if (options->colour_sum == BGME_COLOUR_SUM_CUBLAS) return "colour_sum=cublas";
     if (plan->signature.strategy.colour == BGME_COLOUR_SAMPLED) return "colour=co-sampled";
-    if (bgme_plan_keeps_squares(plan)) return "each helicity or flow has a value of its own";
+    if (plan->method.keeps_squares) return "each helicity or flow has a value of its own";
     return NULL;
 }
 

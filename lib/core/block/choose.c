@@ -112,7 +112,7 @@ static bgme_program *create_prologue(const bgme_work *work, int n_warps)
         .n_double_ops = work->n_prologue_ops,
         .n_maps = plan->words.count,
         .n_constants = plan->numbers.count,
-        .n_couplings = plan->couplings.count,
+        .n_couplings = plan->layout.entries.count,
         .ops = copy_of(budget, work->lowering.ops.items, work->n_prologue_ops, sizeof(bgme_op)),
         .maps = copy_of(budget, plan->words.items, plan->words.count, sizeof(uint32_t)),
         .constants = copy_of(budget, plan->numbers.items, plan->numbers.count, sizeof(double)),

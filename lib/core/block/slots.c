@@ -18,7 +18,7 @@ bgme_states bgme_states_of(const bgme_lowering *lowering, bgme_place place)
     add_axis(&states, bgme_colour_states(place.indices));
     for (int axis = 0; axis < plan->n_axes - lowering->spread; axis++)
         if (bgme_has_leg(place.legs, plan->axes[axis]))
-            add_axis(&states, plan->request->legs.n_states[plan->axes[axis]]);
+            add_axis(&states, plan->legs.n_states[plan->axes[axis]]);
     return states;
 }
 

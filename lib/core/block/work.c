@@ -62,7 +62,7 @@ static void list_terms(bgme_work *work, uint32_t sector_number)
 
 static bgme_place row_place(const bgme_plan *plan)
 {
-    return (bgme_place){0, plan->request->legs.all, plan->n_complex_parts, 1, 0};
+    return (bgme_place){0, plan->legs.all, plan->n_complex_parts, 1, 0};
 }
 
 void bgme_work_init(bgme_work *work, bgme_plan *plan, int spread)

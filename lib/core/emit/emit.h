@@ -12,6 +12,9 @@ bgme_status bgme_emit_c(bgme_plan *plan, const char *name, char **text);
 bgme_status bgme_emit_cuda(bgme_plan *plan, const char *name, char **text);
 bgme_status bgme_emit_graphviz(bgme_plan *plan, const char *name, char **text);
 
+/* An SLHA card; empty for a model that has none. */
+bgme_status bgme_emit_card(const bgme_parameters *parameters, char **text);
+
 /* For the CPU back end: BGME_COMPILED_NAME, for bgme_program.compiled. */
 bgme_status bgme_emit_operations(const bgme_program *program, char **text);
 

@@ -20,10 +20,10 @@ static void mark_used(const bgme_plan *plan, bool *used)
     }
 }
 
-static void write_leg(FILE *file, const bgme_subprocess *subprocess, int leg)
+static void write_leg(FILE *file, const bgme_request *request, int leg)
 {
-    fprintf(file, " %s(%d)", bgme_particle_name(subprocess->particle[leg], subprocess->pdg[leg]),
-            leg);
+    fprintf(file, " %s(%d)",
+            bgme_particles_name(request->model->particles, request->subprocess->pdg[leg]), leg);
 }
 
 static void write_input(FILE *file, const bgme_plan *plan, bgme_node_id id)
@@ -31,7 +31,7 @@ static void write_input(FILE *file, const bgme_plan *plan, bgme_node_id id)
     fprintf(file, "    n%u [shape=plaintext, label=\"", id);
     if (id < bgme_graph_strong(&plan->graph)) {
         fputs("momentum of", file);
-        write_leg(file, plan->request->subprocess, (int)id - 1);
+        write_leg(file, plan->request, (int)id - 1);
     } else {
         fputs(id == bgme_graph_strong(&plan->graph) ? "g_s^2" : "drawn", file);
     }
@@ -45,7 +45,7 @@ static void write_label(FILE *file, const bgme_plan *plan, const bgme_node *node
     unsigned counts[UINT8_MAX + 1] = {0};
     for (uint32_t t = 0; t < node->n_terms; t++) counts[terms[t].kernel]++;
     for (int leg = 0; leg < plan->graph.n_legs; leg++)
-        if (bgme_has_leg(node->legs, leg)) write_leg(file, plan->request->subprocess, leg);
+        if (bgme_has_leg(node->legs, leg)) write_leg(file, plan->request, leg);
     const char *separator = node->legs ? "\\n" : "";
     for (int kernel = 0; kernel <= UINT8_MAX; kernel++) {
         if (!counts[kernel]) continue;

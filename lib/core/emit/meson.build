@@ -8,4 +8,4 @@ emit_texts = custom_target('emit_texts',
   depfile: 'texts.d',
   command: [find_program('embed.py'), meson.project_source_root(), '@OUTPUT@', '@DEPFILE@', '@INPUT@'],
 )
-core_sources += [files('graphviz.c', 'names.c', 'operations.c', 'page.c', 'source.c'), emit_texts]
+core_sources += [files('card.c', 'graphviz.c', 'names.c', 'operations.c', 'page.c', 'source.c'), emit_texts]

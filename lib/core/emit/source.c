@@ -113,7 +113,8 @@ bgme_status bgme_emit_operations(const bgme_program *program, char **text)
 }
 
 /* A process's name is made of particles' names and orders, so it cannot end the comment. */
-static void write_heading(FILE *file, const bgme_plan *plan, const language *l, const char *name)
+static void write_heading(FILE *file, const bgme_plan *plan, const bgme_program *program,
+                          const language *l, const char *name)
 {
     const bgme_subprocess *subprocess = plan->request->subprocess;
     fprintf(file, "/* |M|^2 of %s, written by bgme %s.\n * SPDX-License-Identifier: MIT\n *\n",
@@ -121,7 +122,7 @@ static void write_heading(FILE *file, const bgme_plan *plan, const language *l, 
     fprintf(file, " *   %s %s%s *\n", l->before_name, name, l->after_name);
     fputs(" * Options and parameters are fixed. The legs have these codes and masses:\n *\n", file);
     for (int leg = 0; leg < subprocess->n_legs; leg++)
-        fprintf(file, " *   %8d  %.15g\n", subprocess->pdg[leg], plan->signature.mass[leg]);
+        fprintf(file, " *   %8d  %.15g\n", subprocess->pdg[leg], program->couplings[leg]);
     fprintf(file, " */\n#define DEFAULT_ALPHA_S %.17g\n#define BGME_ENTRY %s\n",
             plan->request->options->parameters.value[BGME_AS], name);
     fputs(l->definitions, file);
@@ -129,10 +130,9 @@ static void write_heading(FILE *file, const bgme_plan *plan, const language *l, 
 
 static bgme_status check_strategy(const bgme_plan *plan)
 {
-    const bgme_strategy *s = &plan->signature.strategy;
-    if (plan->request->options->precision != BGME_PRECISION_DOUBLE)
+    if (plan->method.single_colour_sum)
         return BGME_FAIL(BGME_ERR_OPTION, "generated source needs precision=double");
-    if (s->helicity == BGME_HELICITY_SUMMED && !BGME_SAMPLES_COLOURS(s->colour)) return BGME_OK;
+    if (!plan->method.one_state && !plan->method.draws_colours) return BGME_OK;
     return BGME_FAIL(BGME_ERR_OPTION, "generated source draws no random numbers, so it needs "
                                       "helicity=summed, and colour=co-summed or lc");
 }
@@ -175,7 +175,7 @@ static bgme_status emit_file(bgme_plan *plan, const language *l, const char *nam
     if (status == BGME_OK) status = l->lay_out(plan, &program);
     if (status == BGME_OK) status = bgme_page_open(&page);
     if (status == BGME_OK) {
-        write_heading(page.file, plan, l, name);
+        write_heading(page.file, plan, program, l, name);
         fputs(definitions, page.file);
         status = write_program(page.file, program, l);
         fprintf(page.file, "%s%s", bgme_text_events, l->entry);

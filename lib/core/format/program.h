@@ -149,7 +149,6 @@ typedef struct bgme_signature {
     int momenta_policy;
     int strong_power; /* The value is the sum of the squares times norm * (g_s^2)^strong_power. */
     double norm;
-    double mass[BGME_MAX_LEGS];  /* As in the coupling table. */
     uint32_t unit_cells, unused; /* See units.h; 0 in double precision. */
     bgme_strategy strategy;
     /* For momenta=repair, which keeps their masses; those with the fewest legs first. */
@@ -218,11 +217,15 @@ typedef struct bgme_events {
     uint64_t first_id; /* Without `ids`, the events are numbered from here. */
     const double *random;
     const int8_t *helicities;
+    const int32_t *subprocess; /* No engine sees it, but in bgme_engine.route. */
     int8_t *chosen_helicities;
     int32_t *colour_tags;
     double *helicity_values;
     size_t n_legs, n_randoms, n_helicities; /* The lengths of an event's rows in those arrays. */
     size_t table; /* Which of the engine's coupling tables all these events take. */
+    /* In device memory, or NULL. Only this many of the events matter; the others hold no valid
+     * inputs, and their results are not read. */
+    const uint32_t *live_count;
 } bgme_events;
 
 #endif

@@ -71,14 +71,6 @@ void bgme_cycles_unordered(bgme_cycles *cycles, const bgme_legs *legs)
     list_singlets(cycles, &(bgme_ordering){0});
 }
 
-uint32_t bgme_branch_weight(const bgme_cycles *cycles, bgme_legset legs)
-{
-    uint32_t weight = legs;
-    for (; legs; legs &= legs - 1)
-        weight += (uint32_t)cycles->legs->weight[bgme_lowest_leg(legs)] << 16;
-    return weight;
-}
-
 typedef struct listing {
     const bgme_cycles *cycles;
     bgme_budget *budget;
@@ -112,7 +104,7 @@ static void list_arcs_from(const listing *l, int first)
             cut_lines += bgme_has_leg(branch.arc, o->partner[leg]) ? -1 : 1;
         branch.legs = branch.arc |= 1U << leg;
         branch.last = (uint8_t)leg;
-        branch.weight += bgme_branch_weight(o, 1U << leg);
+        branch.weight += bgme_branch_weight(1U << leg);
         if (cut_lines <= 1) list_with_singlets(l, branch, 0);
     }
 }
@@ -125,9 +117,9 @@ static int compare_weights(const void *left, const void *right)
 
 void bgme_light_branches(const bgme_cycles *cycles, bgme_budget *budget, bgme_branches *branches)
 {
-    listing l = {cycles, budget, branches, bgme_branch_weight(cycles, cycles->legs->all), {0}};
+    listing l = {cycles, budget, branches, bgme_branch_weight(cycles->legs->all), {0}};
     for (int i = 0; i < cycles->n_singlets; i++)
-        l.singlet_weight[i] = bgme_branch_weight(cycles, cycles->singlets[i]);
+        l.singlet_weight[i] = bgme_branch_weight(cycles->singlets[i]);
     branches->count = 0;
     list_with_singlets(&l, (bgme_branch){0}, 0);
     for (int c = 0; c < cycles->n_clusters; c++)
@@ -139,13 +131,13 @@ void bgme_light_branches(const bgme_cycles *cycles, bgme_budget *budget, bgme_br
 
 bgme_branch bgme_branch_complement(const bgme_cycles *cycles, bgme_branch branch)
 {
-    bgme_branch rest = {.legs = cycles->legs->all ^ branch.legs,
-                        .first = (uint8_t)bgme_legmap_get(cycles->next, branch.last),
-                        .last = (uint8_t)bgme_legmap_get(cycles->previous, branch.first)};
-    rest.weight = bgme_branch_weight(cycles, rest.legs);
+    bgme_branch other = {.legs = cycles->legs->all ^ branch.legs,
+                         .first = (uint8_t)bgme_legmap_get(cycles->next, branch.last),
+                         .last = (uint8_t)bgme_legmap_get(cycles->previous, branch.first)};
+    other.weight = bgme_branch_weight(other.legs);
     for (int c = 0; c < cycles->n_clusters; c++)
-        if (cycles->singlets[c] & branch.arc) rest.arc = cycles->singlets[c] ^ branch.arc;
-    return rest;
+        if (cycles->singlets[c] & branch.arc) other.arc = cycles->singlets[c] ^ branch.arc;
+    return other;
 }
 
 bgme_key bgme_branch_key(const bgme_cycles *cycles, bgme_branch branch, double *sign)

@@ -1,7 +1,9 @@
 /* The sets of legs that a branch of a diagram can hold, for one colour ordering.
  *
- * A branch holds colourless legs and whole clusters, and, if it ends in a coloured particle, one
- * arc of a further cluster's cyclic order. To one cluster, another is just a colourless singlet. */
+ * Cutting every colourless propagator of a diagram leaves clusters. Each is planar, with its
+ * coloured legs in a cyclic order, and as a whole it is a colour singlet, just as a colourless leg
+ * is. So a branch holds any of these singlets and, if it ends in a coloured particle, one arc of a
+ * further cluster's cycle. */
 #ifndef BGME_GRAPH_BRANCHES_H
 #define BGME_GRAPH_BRANCHES_H
 
@@ -33,13 +35,17 @@ void bgme_cycles_of_ordering(bgme_cycles *cycles, const bgme_legs *legs,
 void bgme_cycles_of_flow(bgme_cycles *cycles, const bgme_legs *legs, const bgme_ordering *strings,
                          const uint8_t *line_end);
 
-/* For dressed currents, to which every leg is a singlet of its own. */
+/* Colour-dressed currents are unordered: as with singlets, any set of legs is a branch. */
 void bgme_cycles_unordered(bgme_cycles *cycles, const bgme_legs *legs);
 
-/* Orders sets of legs by their total weight, without ties. Ranks add up when sets are joined. */
-uint32_t bgme_branch_weight(const bgme_cycles *cycles, bgme_legset legs);
+/* The size of a set of legs, with ties broken by its bits. Weights add up when sets are joined, and
+ * no two sets have the same. */
+static inline uint32_t bgme_branch_weight(bgme_legset legs)
+{
+    return (uint32_t)bgme_count_legs(legs) << 16 | legs;
+}
 
-/* Lists the branches that weight below their complement, lowest first. */
+/* Lists the branches that weigh less than their complement, lightest first. */
 void bgme_light_branches(const bgme_cycles *cycles, bgme_budget *budget, bgme_branches *branches);
 
 bgme_branch bgme_branch_complement(const bgme_cycles *cycles, bgme_branch branch);

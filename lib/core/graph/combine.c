@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* Terms with the same spinor come from one pair of branches, so they are near each other. */
+/* Terms with the same spinor come from one pair of branches, so they are near each other, and the
+ * search for a partner looks back only this far. */
 enum { NEIGHBOURS = 16 };
 
 static bool differ_in_vector(const bgme_graph *graph, const bgme_contribution *a,
@@ -15,23 +16,26 @@ static bool differ_in_vector(const bgme_graph *graph, const bgme_contribution *a
            nodes[a->term.operand[1]].indices == nodes[b->term.operand[1]].indices;
 }
 
-/* The node v + ratio w. */
-static bgme_node_id sum_of(bgme_graph *graph, bgme_memo *sums, bgme_node_id v, double complex ratio,
-                           bgme_node_id w)
+/* Makes `term` stand for both terms. The couplings move into the sum of the vectors; the constant
+ * of the first stays outside, so that a sum serves terms of either sign. */
+static void combine(bgme_graph *graph, bgme_memo *sums, bgme_term *term, const bgme_term *other)
 {
-    bgme_key key = {{(uint64_t)v << 32 | w}};
-    const double parts[] = {creal(ratio) + 0.0, cimag(ratio) + 0.0}; /* Neither is -0 then. */
-    memcpy(&key.word[1], parts, sizeof parts);
-    bgme_node_id sum = 0;
-    if (bgme_memo_find(sums, key, &sum)) return sum;
-    const bgme_node_id one = bgme_graph_single(graph, (bgme_term){1, .kernel = BGME_OP_LEG_SCALAR});
-    const bgme_term terms[] = {bgme_graph_scaled(graph, 1, v, one),
-                               bgme_graph_scaled(graph, ratio, w, one)};
-    sum = bgme_graph_begin(graph);
-    bgme_graph_add_term(graph, &terms[0]);
-    bgme_graph_add_term(graph, &terms[1]);
-    bgme_memo_add(sums, graph->budget, key, sum);
-    return sum;
+    const bgme_node_id v = term->operand[1], w = other->operand[1];
+    const double ratio = other->constant / term->constant;
+    bgme_key key = {
+        {(uint64_t)v << 32 | w, (uint64_t)term->coupling << 32 | (uint64_t)other->coupling}};
+    memcpy(&key.word[2], &ratio, sizeof ratio);
+    if (!bgme_memo_find(sums, key, &term->operand[1])) {
+        const bgme_node_id one =
+            bgme_graph_single(graph, (bgme_term){1, .kernel = BGME_OP_LEG_SCALAR});
+        term->operand[1] = bgme_graph_begin(graph);
+        bgme_graph_add_term(
+            graph, &(bgme_term){1, {v, one}, term->coupling, .kernel = BGME_OP_SCALE_VECTOR});
+        bgme_graph_add_term(
+            graph, &(bgme_term){ratio, {w, one}, other->coupling, .kernel = BGME_OP_SCALE_VECTOR});
+        bgme_memo_add(sums, graph->budget, key, term->operand[1]);
+    }
+    term->coupling = BGME_COUPLING_ONE;
 }
 
 void bgme_combine_vectors(bgme_feynman *f, bgme_memo *sums)
@@ -41,13 +45,10 @@ void bgme_combine_vectors(bgme_feynman *f, bgme_memo *sums)
     for (size_t i = 0; i < f->contributions.count; i++) {
         size_t k = kept > NEIGHBOURS ? kept - NEIGHBOURS : 0;
         while (k < kept && !differ_in_vector(f->graph, &all[k], &all[i])) k++;
-        if (k == kept) {
+        if (k < kept)
+            combine(f->graph, sums, &all[k].term, &all[i].term);
+        else
             all[kept++] = all[i];
-            continue;
-        }
-        bgme_term *term = &all[k].term;
-        term->operand[1] = sum_of(f->graph, sums, term->operand[1],
-                                  all[i].term.factor / term->factor, all[i].term.operand[1]);
     }
     f->contributions.count = kept;
 }

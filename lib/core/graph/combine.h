@@ -1,4 +1,4 @@
-/* Fuses terms that differ in one vector: f vslash a + g wslash a = f (v + (g / f) w)slash a.
+/* Combines terms that differ in one vector: f vslash a + g wslash a = (f v + g w)slash a.
  *
  * A photon and a Z boson of the same legs then meet each spinor once. The sum costs a third of a
  * vertex for each state of the vector, and is shared; a vertex costs that for each pair of states.

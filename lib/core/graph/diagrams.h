@@ -1,22 +1,65 @@
-/* Counts a process's diagrams by an unordered recursion, without listing them. */
+/* Counts a subprocess's diagrams without listing them, and finds what they are made of.
+ *
+ * This is the recursion of Berends and Giele with numbers for currents. Every diagram hangs from
+ * leg 0. A tally counts the subdiagrams that join a set of the other legs to one line, of one
+ * species and with given powers of the couplings. The tallies of all the other legs together are
+ * the diagrams. */
 #ifndef BGME_GRAPH_DIAGRAMS_H
 #define BGME_GRAPH_DIAGRAMS_H
 
-#include "lib/core/graph/legs.h"
+#include "colour/ordering.h"
+#include "lib/core/model/theory.h"
 
-/* What at least one of some diagrams contains. */
-enum {
-    BGME_CHANGES_FLAVOUR = 1, /* a W vertex on a quark line */
-    BGME_BREAKS_PARITY = 2    /* a chiral or complex coupling, or a width */
-};
+typedef struct bgme_tally {
+    double count;
+    bgme_powers powers;
+    bgme_range watched; /* The powers that its subdiagrams have of the watched orders. */
+    uint16_t species;
+    bool wanted; /* It is part of a diagram that the process takes. */
+} bgme_tally;
 
-/* By the power of e. */
-typedef struct bgme_diagram_count {
-    double diagrams[BGME_MAX_LEGS];
-    unsigned features[BGME_MAX_LEGS];
-} bgme_diagram_count;
+typedef struct bgme_tally_list {
+    uint32_t first, count;
+    bool in_four_vertex; /* Whether any of them can enter a vertex of four legs. */
+    bool is_copy;        /* Of the list of a lower set with the same species. */
+} bgme_tally_list;
 
-bgme_status bgme_count_diagrams(bgme_diagram_count *count, const bgme_model *model,
-                                const bgme_legs *legs);
+/* What to count. */
+typedef struct bgme_count_request {
+    const bgme_theory *theory;
+    int n_legs;
+    int species[BGME_MAX_LEGS]; /* As if all legs were outgoing. */
+    /* The orders that tell tallies apart, and the powers beyond which none is of interest. */
+    int order[BGME_ORDER_SLOTS];
+    bgme_powers most;
+    int first_watched; /* The watched orders are the model's from this one on, one for each slot. */
+} bgme_count_request;
+
+typedef struct bgme_diagrams {
+    bgme_count_request request;
+    bgme_budget budget;
+    bgme_tally_list *lists; /* By set of legs, shifted down by one. */
+    BGME_ARRAY(bgme_tally) tallies;
+    bgme_powers *powers, *watched; /* By vertex. */
+    bool *has_vertex, *propagates; /* By vertex and by species; see bgme_diagrams_trace(). */
+} bgme_diagrams;
+
+/* Release the result whatever the status. */
+bgme_status bgme_diagrams_count(bgme_diagrams *diagrams, const bgme_count_request *request);
+void bgme_diagrams_release(bgme_diagrams *diagrams);
+
+/* Walks the tallies of whole diagrams: pass NULL for the first and the previous one for the next.
+ */
+bgme_tally *bgme_diagrams_next_whole(const bgme_diagrams *diagrams, const bgme_tally *previous);
+
+/* Once the caller has said which of those are wanted, this marks every tally, vertex and propagator
+ * that they are made of. */
+void bgme_diagrams_trace(bgme_diagrams *diagrams);
+
+/* For a set without leg 0. */
+static inline bgme_tally_list bgme_diagrams_of(const bgme_diagrams *diagrams, bgme_legset legs)
+{
+    return diagrams->lists[legs >> 1];
+}
 
 #endif

@@ -2,18 +2,18 @@
 
 static const bgme_species *species_of(const bgme_feynman *f, bgme_current current)
 {
-    return &f->model->species[current.species];
+    return &f->rules->species.items[current.species];
 }
 
 static bgme_spin spin_of(const bgme_feynman *f, bgme_current current)
 {
-    return species_of(f, current)->particle->spin;
+    return species_of(f, current)->spin;
 }
 
 /* An outgoing fermion, as opposed to an antifermion, starts a line with a barred spinor. */
 static bool is_barred(const bgme_feynman *f, bgme_current current)
 {
-    return species_of(f, current)->pdg > 0;
+    return !species_of(f, current)->is_antiparticle;
 }
 
 static int size_of(const bgme_feynman *f, bgme_current current)
@@ -29,8 +29,14 @@ static bgme_node_id momentum_of(const bgme_feynman *f, bgme_current current)
 void bgme_feynman_contribute(bgme_feynman *f, bgme_current to, int half, bgme_term term)
 {
     to.half = half & 1;
-    if (term.factor != 0)
+    if (term.coupling != BGME_COUPLING_ZERO)
         BGME_PUSH(f->graph->budget, f->contributions, (bgme_contribution){to, term});
+}
+
+static bgme_term times(int coupling, bgme_term term)
+{
+    term.coupling = coupling;
+    return term;
 }
 
 /* A current holds its external fermions in ascending order. This is the sign of sorting those of
@@ -55,41 +61,48 @@ static void fermion_vertex(bgme_feynman *f, const bgme_vertex *vertex, bgme_curr
     }
     sign *= fermi_sign(f, bgme_graph_legs(f->graph, a.node), bgme_graph_legs(f->graph, b.node));
     const bool vector = vertex->lorentz == BGME_FFV;
-    const double complex factor = sign * vertex->coupling[is_barred(f, a) ? !a.half : a.half];
+    /* The projector takes the half of the unbarred spinor, which is what `a` is or will meet. */
+    const int coupling = vertex->coupling[is_barred(f, a) && vector ? !a.half : a.half];
     if (spin_of(f, b) == BGME_SPINOR) {
         if ((a.half != b.half) == vector)
             bgme_feynman_contribute(f, to, 0,
-                                    (bgme_term){factor,
+                                    (bgme_term){sign,
                                                 {a.node, b.node},
+                                                coupling,
                                                 .kernel = vector ? BGME_OP_CURRENT : BGME_OP_PAIR,
                                                 .half = b.half});
     } else if (vector) {
         bgme_feynman_contribute(
             f, to, !a.half,
-            (bgme_term){factor, {a.node, b.node}, .kernel = BGME_OP_SLASH, .half = a.half});
+            (bgme_term){sign, {a.node, b.node}, coupling, .kernel = BGME_OP_SLASH, .half = a.half});
     } else {
-        bgme_feynman_contribute(f, to, a.half, bgme_graph_scaled(f->graph, factor, a.node, b.node));
+        bgme_feynman_contribute(f, to, a.half,
+                                times(coupling, bgme_graph_scaled(f->graph, sign, a.node, b.node)));
     }
 }
 
 /* Here and below, the largest operand goes last, where the kernel has its innermost loop. */
-static bgme_term three_vectors(bgme_feynman *f, bgme_current a, bgme_current b,
-                               double complex factor)
+static bgme_term three_vectors(bgme_feynman *f, bgme_current a, bgme_current b, double factor)
 {
     if (size_of(f, a) > size_of(f, b)) return three_vectors(f, b, a, -factor);
     const bgme_node_id momentum_a = momentum_of(f, a), momentum_b = momentum_of(f, b);
     return (bgme_term){factor, {a.node, b.node, momentum_a, momentum_b}, .kernel = BGME_OP_VVV};
 }
 
+/* The kernel needs to know which input shares a metric with the open leg in the structure's first
+ * term. Among gluons that is the middle one of the colour order, so it is asked first. */
 static bgme_term four_vectors(const bgme_feynman *f, const bgme_open_vertex *open,
-                              const bgme_current *in, double complex factor)
+                              const bgme_current *in, double factor)
 {
     const int partner = open->vertex->species[open->open_leg ^ 1];
     const int opposite = in[1].species == partner ? 1 : in[0].species == partner ? 0 : 2;
     bgme_term term = {factor, .kernel = BGME_OP_VVVV};
     for (int i = 0; i < 3; i++) {
-        int place = 0;
-        for (int j = 0; j < 3; j++) place += size_of(f, in[j]) < size_of(f, in[i]) + (j < i);
+        int place = 0; /* In order of size. */
+        for (int j = 0; j < 3; j++) {
+            const int difference = size_of(f, in[j]) - size_of(f, in[i]);
+            if (difference < 0 || (difference == 0 && j < i)) place++;
+        }
         term.operand[place] = in[i].node;
         if (i == opposite) term.opposite = (uint8_t)place;
     }
@@ -97,7 +110,7 @@ static bgme_term four_vectors(const bgme_feynman *f, const bgme_open_vertex *ope
 }
 
 /* Vectors first: two of them contract to a scalar, one alone gives the result its index. */
-static bgme_term contact(bgme_feynman *f, const bgme_current *in, int n, double complex factor)
+static bgme_term contact(bgme_feynman *f, const bgme_current *in, int n, double factor)
 {
     bgme_node_id node[3] = {0};
     int n_vectors = 0;
@@ -106,12 +119,12 @@ static bgme_term contact(bgme_feynman *f, const bgme_current *in, int n, double 
     bgme_term term = bgme_graph_scaled(f->graph, 1, node[0], node[1]);
     if (n_vectors == 2) term.kernel = BGME_OP_DOT;
     if (n == 3) term = bgme_graph_scaled(f->graph, 1, bgme_graph_single(f->graph, term), node[2]);
-    term.factor = factor;
+    term.constant = factor;
     return term;
 }
 
 static bgme_term gluons_and_tensor(const bgme_feynman *f, bgme_current a, bgme_current b,
-                                   double complex factor)
+                                   double factor)
 {
     if (spin_of(f, a) == BGME_TENSOR) return gluons_and_tensor(f, b, a, -factor);
     if (spin_of(f, b) == BGME_TENSOR)
@@ -119,42 +132,39 @@ static bgme_term gluons_and_tensor(const bgme_feynman *f, bgme_current a, bgme_c
     return (bgme_term){factor, {a.node, b.node}, .kernel = BGME_OP_WEDGE};
 }
 
+/* `cyclic` says that the first input is the leg that follows the open one around the vertex. */
+static bgme_term boson_vertex(bgme_feynman *f, const bgme_open_vertex *open, const bgme_current *in,
+                              bool cyclic, double sign)
+{
+    const int n = open->vertex->n_legs - 1;
+    bgme_legset earlier = 0;
+    for (int i = 0; i < n; i++) {
+        sign *= fermi_sign(f, earlier, bgme_graph_legs(f->graph, in[i].node));
+        earlier |= bgme_graph_legs(f->graph, in[i].node);
+    }
+    switch (open->vertex->lorentz) {
+    case BGME_VVV: return three_vectors(f, in[0], in[1], cyclic ? sign : -sign);
+    case BGME_VVVV: return four_vectors(f, open, in, sign);
+    case BGME_VVT: return gluons_and_tensor(f, in[0], in[1], sign);
+    default: return contact(f, in, n, sign);
+    }
+}
+
 static void ordered_vertex(bgme_feynman *f, const bgme_open_vertex *open,
                            const bgme_current *inputs, double sign)
 {
     const bgme_vertex *vertex = open->vertex;
-    const int n = vertex->n_legs - 1;
-    bgme_current to = {.species = (uint8_t)open->result, .qed_order = vertex->qed_order};
-    for (int i = 0; i < n; i++) {
-        to.sector |= inputs[i].sector;
-        to.qed_order += inputs[i].qed_order;
-    }
-    if (to.qed_order > f->max_qed_order) return;
+    const bgme_current to = bgme_joined_current(open, inputs);
     const bool cyclic = inputs[0].species == vertex->species[(open->open_leg + 1) % 3];
-
-    if (vertex->lorentz == BGME_FFV || vertex->lorentz == BGME_FFS) {
-        /* The colour-ordered vertex is positive in the cyclic order quark, gluon, antiquark. */
-        const bool gluon = f->model->species[vertex->species[2]].pdg == BGME_PDG_GLUON;
-        if (gluon && cyclic) sign = -sign;
-        if (gluon && f->matrix_gluons && open->open_leg == 2) sign /= 2;
-        fermion_vertex(f, vertex, to, inputs[0], inputs[1], sign);
+    if (vertex->lorentz != BGME_FFV && vertex->lorentz != BGME_FFS) {
+        bgme_feynman_contribute(
+            f, to, 0, times(vertex->coupling[0], boson_vertex(f, open, inputs, cyclic, sign)));
         return;
     }
-    bgme_legset earlier = 0;
-    for (int i = 0; i < n; i++) {
-        sign *= fermi_sign(f, earlier, bgme_graph_legs(f->graph, inputs[i].node));
-        earlier |= bgme_graph_legs(f->graph, inputs[i].node);
-    }
-    const double complex factor = sign * vertex->coupling[0];
-    if (vertex->lorentz == BGME_VVV)
-        bgme_feynman_contribute(f, to, 0,
-                                three_vectors(f, inputs[0], inputs[1], cyclic ? factor : -factor));
-    else if (vertex->lorentz == BGME_VVVV)
-        bgme_feynman_contribute(f, to, 0, four_vectors(f, open, inputs, factor));
-    else if (vertex->lorentz == BGME_VVT)
-        bgme_feynman_contribute(f, to, 0, gluons_and_tensor(f, inputs[0], inputs[1], factor));
-    else
-        bgme_feynman_contribute(f, to, 0, contact(f, inputs, n, factor));
+    /* The colour-ordered vertex is positive in the cyclic order quark, gluon, antiquark. */
+    if (vertex->colour == BGME_T && cyclic) sign = -sign;
+    if (vertex->colour == BGME_T && f->matrix_gluons && open->open_leg == 2) sign /= 2;
+    fermion_vertex(f, vertex, to, inputs[0], inputs[1], sign);
 }
 
 /* Whether two coloured currents have a matrix product in this order. */
@@ -169,10 +179,7 @@ static bool may_precede(const bgme_feynman *f, bgme_current first, bgme_current 
 void bgme_feynman_vertex(bgme_feynman *f, const bgme_open_vertex *open, const bgme_current *inputs,
                          double sign)
 {
-    bool all_coloured = f->dressed;
-    for (int leg = 0; leg < 3; leg++)
-        all_coloured &= f->model->species[open->vertex->species[leg]].particle->colours > 1;
-    if (!all_coloured) {
+    if (!f->dressed || (open->vertex->colour != BGME_T && open->vertex->colour != BGME_F)) {
         ordered_vertex(f, open, inputs, sign);
         return;
     }
@@ -193,10 +200,11 @@ void bgme_feynman_vertex(bgme_feynman *f, const bgme_open_vertex *open, const bg
 /* Without a width to tame it, a propagator that has two legs on either side is taken from those. */
 static bgme_term denominator_of(const bgme_feynman *f, bgme_current source)
 {
-    bgme_term term = {species_of(f, source)->pole, .kernel = BGME_OP_DENOMINATOR};
+    bgme_term term = {1, .coupling = species_of(f, source)->mass[BGME_POLE],
+                      .kernel = BGME_OP_DENOMINATOR};
     bgme_legset legs = bgme_graph_legs(f->graph, source.node);
     if (bgme_count_legs(legs) != 2) legs ^= f->legs->all;
-    if (bgme_count_legs(legs) == 2 && cimag(term.factor) == 0) {
+    if (bgme_count_legs(legs) == 2 && !(f->graph->parts[term.coupling] & BGME_HAS_IMAGINARY)) {
         term.operand[0] = bgme_graph_momentum(f->graph, legs & -legs);
         term.operand[1] = bgme_graph_momentum(f->graph, legs & (legs - 1));
     } else {
@@ -208,21 +216,17 @@ static bgme_term denominator_of(const bgme_feynman *f, bgme_current source)
 /* Whether these legs are two massless fermions, whose current is conserved. */
 static bool is_massless_pair(const bgme_feynman *f, bgme_legset legs)
 {
-    if (bgme_count_legs(legs) != 2 || (legs & ~f->legs->fermions)) return false;
-    for (; legs; legs &= legs - 1)
-        if (f->model->species[f->legs->species[bgme_lowest_leg(legs)]].mass != 0) return false;
-    return true;
+    return bgme_count_legs(legs) == 2 && !(legs & ~f->legs->fermions) && !(legs & f->legs->massive);
 }
 
 void bgme_feynman_propagator(bgme_feynman *f, bgme_current source)
 {
     bgme_graph *graph = f->graph;
     const bgme_species *species = species_of(f, source);
-    const double complex mass = species->rules_mass;
     const bgme_node_id p = momentum_of(f, source);
     const bgme_node_id inverse = bgme_graph_single(graph, denominator_of(f, source));
     const bgme_node_id p_over_d = bgme_graph_single(graph, bgme_graph_scaled(graph, 1, p, inverse));
-    switch (species->particle->spin) {
+    switch (species->spin) {
     case BGME_TENSOR: break;
     case BGME_SCALAR:
         bgme_feynman_contribute(f, source, 0, bgme_graph_scaled(graph, -1, source.node, inverse));
@@ -235,21 +239,26 @@ void bgme_feynman_propagator(bgme_feynman *f, bgme_current source)
                                             .kernel = BGME_OP_SLASH,
                                             .half = source.half});
         bgme_feynman_contribute(f, source, source.half,
-                                bgme_graph_scaled(graph, -mass, source.node, inverse));
+                                times(species->mass[BGME_SCHEME_MASS],
+                                      bgme_graph_scaled(graph, -1, source.node, inverse)));
         break;
     case BGME_VECTOR:
-        /* T^a_ij T^a_kl = (delta_il delta_kj - delta_ij delta_kl / N) / 2 */
+        /* The singlet gluon is the second term of T^a_ij T^a_kl = (d_il d_kj - d_ij d_kl / N) / 2.
+         */
         bgme_feynman_contribute(
             f, source, 0,
-            bgme_graph_scaled(graph, species->pdg == BGME_PDG_SINGLET ? -0.5 / BGME_COLOURS : 1,
+            bgme_graph_scaled(graph,
+                              species->stands_for != source.species ? -0.5 / BGME_COLOURS : 1,
                               source.node, inverse));
         const bgme_legset legs = bgme_graph_legs(graph, source.node);
-        if (mass == 0 || is_massless_pair(f, legs) || is_massless_pair(f, legs ^ f->legs->all))
+        const int inverse_mass2 = species->mass[BGME_INVERSE_MASS2];
+        if (inverse_mass2 == BGME_COUPLING_ZERO || is_massless_pair(f, legs) ||
+            is_massless_pair(f, legs ^ f->legs->all))
             break;
         const bgme_node_id along_p =
             bgme_graph_single(graph, (bgme_term){1, {p, source.node}, .kernel = BGME_OP_DOT});
-        bgme_feynman_contribute(f, source, 0,
-                                bgme_graph_scaled(graph, -1 / (mass * mass), p_over_d, along_p));
+        bgme_feynman_contribute(
+            f, source, 0, times(inverse_mass2, bgme_graph_scaled(graph, -1, p_over_d, along_p)));
     }
 }
 
@@ -261,14 +270,14 @@ void bgme_feynman_contract(bgme_feynman *f, bgme_current current, bgme_current a
                                       [BGME_VECTOR] = BGME_OP_DOT,
                                       [BGME_TENSOR] = BGME_OP_TENSOR_DOT};
     if (species_of(f, current)->anti != amputated.species || current.half != amputated.half) return;
-    if (f->matrix_gluons && species_of(f, current)->particle->colours == 8) sign *= 2;
+    if (f->matrix_gluons && species_of(f, current)->colours == 8) sign *= 2;
     /* For fermions, exchanging the two changes the sign of both the pairing and the sorting. */
     sign *= fermi_sign(f, bgme_graph_legs(f->graph, current.node),
                        bgme_graph_legs(f->graph, amputated.node));
     bgme_feynman_contribute(
         f,
         (bgme_current){.sector = current.sector | amputated.sector,
-                       .qed_order = current.qed_order + amputated.qed_order},
+                       .powers = current.powers + amputated.powers},
         0,
         (bgme_term){sign, {current.node, amputated.node}, .kernel = kernels[spin_of(f, current)]});
 }

@@ -11,17 +11,17 @@
 /* One of the currents of a set of legs. Fermions are single Weyl halves, so what chirality forbids
  * never becomes a node. */
 typedef struct bgme_current {
+    bgme_powers powers;
     bgme_node_id node;
     uint16_t sector; /* The massless fermions among its legs that have negative helicity. */
-    uint8_t species;
-    uint8_t half : 1, qed_order : 7;
+    uint16_t species : 15, half : 1;
 } bgme_current;
 
 /* Whether two currents of one set of legs are the same one. */
 static inline bool bgme_same_current(bgme_current a, bgme_current b)
 {
     return a.species == b.species && a.half == b.half && a.sector == b.sector &&
-           a.qed_order == b.qed_order;
+           bgme_same_powers(a.powers, b.powers);
 }
 
 /* A term, and the current that it belongs to; that has no node yet. */
@@ -32,15 +32,16 @@ typedef struct bgme_contribution {
 
 typedef struct bgme_feynman {
     bgme_graph *graph;
-    const bgme_model *model;
+    const bgme_rules *rules;
     const bgme_legs *legs;
     bgme_strategy *strategy; /* Is told where the inputs of the legs are. */
     /* Gluons are matrices J^a T^a, whose 1/2 from Tr(T^a T^b) is in the rules, not in the colour
      * factors. If dressed, the currents also have the matrices' indices. */
     bool matrix_gluons, dressed;
-    int max_qed_order;
-    bgme_node_id
-        units; /* The first of the inputs that lib/core/kernels/units.h describes, if any. */
+    /* Vectors' states are helicities, not linear polarisations; an event's mixture of the spin
+     * states has random phases. */
+    bool circular, continuous;
+    bgme_node_id units; /* The first of the inputs that kernels/units.h describes, if any. */
     BGME_ARRAY(bgme_contribution) contributions; /* Each function below appends here. */
 } bgme_feynman;
 
@@ -49,14 +50,26 @@ void bgme_feynman_contribute(bgme_feynman *f, bgme_current to, int half, bgme_te
 
 void bgme_feynman_leg(bgme_feynman *f, int leg);
 
+/* The current that a vertex makes of its inputs; it has no node yet, nor a half. */
+static inline bgme_current bgme_joined_current(const bgme_open_vertex *open,
+                                               const bgme_current *inputs)
+{
+    bgme_current to = {open->vertex->powers, .species = open->result & BGME_NO_SPECIES};
+    for (int i = 0; i < open->vertex->n_legs - 1; i++) {
+        to.sector |= inputs[i].sector;
+        to.powers += inputs[i].powers;
+    }
+    return to;
+}
+
 /* Coloured inputs come in their colour order, unless dressed; `sign` multiplies the result. */
 void bgme_feynman_vertex(bgme_feynman *f, const bgme_open_vertex *open, const bgme_current *inputs,
                          double sign);
 
 void bgme_feynman_propagator(bgme_feynman *f, bgme_current source);
 
-/* Contracts a current with the unpropagated amputated of the diagram, if they fit. The term has
- * them as its operands, in this order. */
+/* The final contraction of a current with an amputated current of the other legs, if they fit. The
+ * term has them as its operands, in this order. */
 void bgme_feynman_contract(bgme_feynman *f, bgme_current current, bgme_current amputated,
                            double sign);
 

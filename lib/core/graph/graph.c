@@ -3,10 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-void bgme_graph_init(bgme_graph *graph, bgme_budget *budget, int n_legs)
+void bgme_graph_init(bgme_graph *graph, bgme_budget *budget, const bgme_rules *rules, int n_legs)
 {
-    *graph = (bgme_graph){
-        .budget = budget, .n_legs = n_legs, .n_input_cells = BGME_FIRST_DRAWN_CELL(n_legs)};
+    *graph = (bgme_graph){.budget = budget,
+                          .parts = rules->parts.items,
+                          .n_legs = n_legs,
+                          .n_input_cells = BGME_FIRST_DRAWN_CELL(n_legs)};
     BGME_PUSH(budget, graph->nodes, (bgme_node){0});
     for (int leg = 0; leg < n_legs; leg++)
         BGME_PUSH(budget, graph->nodes, (bgme_node){BGME_MOMENTUM_CELL(leg), .spin = BGME_VECTOR});
@@ -79,7 +81,7 @@ void bgme_graph_add_term(bgme_graph *graph, const bgme_term *term)
     /* Without a momentum, a scalar leg is just the number 1. */
     if (term->kernel >= BGME_OP_LEG_SCALAR && term->operand[0])
         node->legs = (uint16_t)(1U << term->leg);
-    bool is_complex = cimag(term->factor) != 0 || term->circular;
+    bool is_complex = (graph->parts[term->coupling] & BGME_HAS_IMAGINARY) || term->circular;
     int summed[4] = {0};
     bgme_graph_summed_indices(graph, term, summed);
     for (int i = 0; i < 4; i++) {
@@ -96,7 +98,8 @@ bgme_node_id bgme_graph_single(bgme_graph *graph, bgme_term term)
     /* Such terms have at most two operands, and there are fewer than 2^28 nodes. */
     bgme_key key = {{(uint64_t)term.operand[0] << 36 | (uint64_t)term.operand[1] << 8 |
                      (uint64_t)term.kernel << 3 | (uint64_t)term.first_state << 1 | term.half}};
-    memcpy(&key.word[1], &term.factor, sizeof term.factor);
+    memcpy(&key.word[1], &term.constant, sizeof term.constant);
+    key.word[2] = (uint64_t)term.coupling;
     bgme_node_id node = 0;
     if (bgme_memo_find(&graph->singles, key, &node)) return node;
     node = bgme_graph_begin(graph);
@@ -116,13 +119,13 @@ bgme_node_id bgme_graph_momentum(bgme_graph *graph, bgme_legset legs)
                                          .operand = {lowest, bgme_graph_momentum(graph, others)}});
 }
 
-bgme_term bgme_graph_scaled(const bgme_graph *graph, double complex factor, bgme_node_id node,
+bgme_term bgme_graph_scaled(const bgme_graph *graph, double constant, bgme_node_id node,
                             bgme_node_id scalar)
 {
     static const uint8_t kernels[] = {[BGME_SCALAR] = BGME_OP_SCALE_SCALAR,
                                       [BGME_SPINOR] = BGME_OP_SCALE_SPINOR,
                                       [BGME_VECTOR] = BGME_OP_SCALE_VECTOR};
-    return (bgme_term){factor, {node, scalar}, .kernel = kernels[graph->nodes.items[node].spin]};
+    return (bgme_term){constant, {node, scalar}, .kernel = kernels[graph->nodes.items[node].spin]};
 }
 
 size_t bgme_graph_term_bytes(const bgme_graph *graph, const bgme_term *term)

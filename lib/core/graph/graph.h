@@ -5,10 +5,8 @@
 
 #include "colour/ordering.h"
 #include "lib/core/format/program.h"
-#include "lib/core/model/particles.h"
+#include "lib/core/model/rules.h"
 #include "lib/core/support/memo.h"
-
-#include <complex.h>
 
 /* 0 is no node. It is also what comes back once the budget has failed. */
 typedef uint32_t bgme_node_id;
@@ -23,11 +21,13 @@ typedef enum bgme_colour_product {
     BGME_JOIN_BA
 } bgme_colour_product;
 
+/* A term is constant * coupling * kernel(operands). */
 typedef struct bgme_term {
-    /* The coupling; for BGME_OP_DENOMINATOR the pole, M^2 - i M Gamma. */
-    double complex factor;
+    double constant; /* Exact: a sign, a power of two, or a colour factor. */
     /* As the kernel lists them; BGME_OP_VVV has its two momenta last. */
     bgme_node_id operand[4];
+    /* Its number in the rules, where 0 is BGME_COUPLING_ONE. For BGME_OP_DENOMINATOR, the pole. */
+    int coupling;
     uint8_t kernel;
     uint8_t half, opposite; /* As in bgme_product_op. */
     uint8_t colour_product;
@@ -39,11 +39,12 @@ typedef struct bgme_node {
     uint32_t first_term, n_terms; /* An input has no terms, and its cell for the first. */
     uint16_t legs;                /* Those whose polarisations it depends on. */
     uint8_t spin, indices;
-    bool is_complex; /* Whether a scalar or vector has an imaginary plane. */
+    bool is_complex; /* Whether a scalar or vector has an imaginary part. */
 } bgme_node;
 
 typedef struct bgme_graph {
     bgme_budget *budget;
+    const uint8_t *parts; /* Of each coupling, as in the rules. */
     int n_legs;
     uint32_t n_input_cells;
     BGME_ARRAY(bgme_node) nodes;
@@ -52,7 +53,7 @@ typedef struct bgme_graph {
 } bgme_graph;
 
 /* Starts with the inputs that every process has: each leg's momentum, then g_s^2. */
-void bgme_graph_init(bgme_graph *graph, bgme_budget *budget, int n_legs);
+void bgme_graph_init(bgme_graph *graph, bgme_budget *budget, const bgme_rules *rules, int n_legs);
 void bgme_graph_release(bgme_graph *graph);
 
 static inline bgme_node_id bgme_graph_strong(const bgme_graph *graph)
@@ -73,15 +74,15 @@ void bgme_graph_add_term(bgme_graph *graph, const bgme_term *term);
 /* The node that consists of one term. Equal terms give the same node. */
 bgme_node_id bgme_graph_single(bgme_graph *graph, bgme_term term);
 
-/* The term factor * node * scalar. */
-bgme_term bgme_graph_scaled(const bgme_graph *graph, double complex factor, bgme_node_id node,
+/* The term constant * node * scalar. */
+bgme_term bgme_graph_scaled(const bgme_graph *graph, double constant, bgme_node_id node,
                             bgme_node_id scalar);
 
 /* Which indices of operand 0 and of operand 1 a term sums over. */
 void bgme_graph_summed_indices(const bgme_graph *graph, const bgme_term *term, int summed[2]);
 
 /* About what a term takes in the graph and in a program, which has an operation for each choice of
- * real planes and of the colours that are summed. */
+ * real and imaginary parts, and of the colours that are summed. */
 size_t bgme_graph_term_bytes(const bgme_graph *graph, const bgme_term *term);
 
 static inline int bgme_colour_states(int indices)

@@ -1,29 +1,24 @@
 #include "lib/core/graph/legs.h"
 
-void bgme_legs_init(bgme_legs *legs, const bgme_subprocess *subprocess, const bgme_model *model,
-                    bool one_state)
+void bgme_legs_init(bgme_legs *legs, const bgme_rules *rules, int count, int n_incoming,
+                    const int *species, bool one_state)
 {
-    *legs = (bgme_legs){.count = subprocess->n_legs,
-                        .one_state = one_state,
-                        .all = (1U << subprocess->n_legs) - 1,
-                        .incoming = (1U << subprocess->n_incoming) - 1};
-    for (int leg = 0; leg < legs->count; leg++) {
-        const int physical = bgme_model_species(model, subprocess->pdg[leg]);
-        legs->species[leg] =
-            leg < subprocess->n_incoming ? model->species[physical].anti : physical;
-        const bgme_species *species = &model->species[legs->species[leg]];
-        const bgme_spin spin = species->particle->spin;
+    *legs = (bgme_legs){count, n_incoming, .all = (1U << count) - 1, .one_state = one_state};
+    for (int leg = 0; leg < count; leg++) {
+        const bgme_species *s = &rules->species.items[species[leg]];
+        const bool massless = bgme_is_massless(s);
         const bgme_legset bit = 1U << leg;
-        legs->weight[leg] = 1;
-        legs->n_spins[leg] = spin == BGME_SCALAR                        ? 1
-                             : spin == BGME_VECTOR && species->mass > 0 ? 3
-                                                                        : 2;
-        if (spin == BGME_SPINOR) legs->fermions |= bit;
-        if (spin == BGME_SPINOR && species->mass == 0 && !one_state) legs->chiral |= bit;
+        legs->species[leg] = species[leg];
+        legs->n_spins[leg] = s->spin == BGME_SCALAR                ? 1
+                             : s->spin == BGME_VECTOR && !massless ? 3
+                                                                   : 2;
+        if (!massless) legs->massive |= bit;
+        if (s->spin == BGME_SPINOR) legs->fermions |= bit;
+        if (s->spin == BGME_SPINOR && massless && !one_state) legs->chiral |= bit;
         legs->n_states[leg] = one_state || (legs->chiral & bit) ? 1 : legs->n_spins[leg];
-        if (species->particle->colours == 8) legs->partons.gluons |= bit;
-        if (species->particle->colours == 3)
-            *(species->pdg > 0 ? &legs->partons.quarks : &legs->partons.antiquarks) |= bit;
+        if (s->colours == 8) legs->partons.gluons |= bit;
+        if (s->colours == 3)
+            *(s->is_antiparticle ? &legs->partons.antiquarks : &legs->partons.quarks) |= bit;
     }
 }
 

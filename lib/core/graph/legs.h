@@ -3,13 +3,12 @@
 #define BGME_GRAPH_LEGS_H
 
 #include "colour/ordering.h"
-#include "lib/core/input/subprocess.h"
-#include "lib/core/model/model.h"
+#include "lib/core/model/rules.h"
 
 typedef struct bgme_legs {
-    int count;
+    int count, n_incoming;
     int species[BGME_MAX_LEGS];
-    bgme_legset all, incoming, fermions;
+    bgme_legset all, fermions, massive;
     bgme_partons partons;
     /* Each leg's physical spin states, and the length of its polarisation axis. */
     int n_spins[BGME_MAX_LEGS], n_states[BGME_MAX_LEGS];
@@ -21,15 +20,13 @@ typedef struct bgme_legs {
     bgme_legset chiral;
     /* The leg, if any, that takes only its first spin state and stands for both. */
     bgme_legset halved;
-    /* Where the recursion puts the centre of a diagram. No leg may outweigh all the others. */
-    uint8_t weight[BGME_MAX_LEGS];
 } bgme_legs;
 
-void bgme_legs_init(bgme_legs *legs, const bgme_subprocess *subprocess, const bgme_model *model,
-                    bool one_state);
+void bgme_legs_init(bgme_legs *legs, const bgme_rules *rules, int count, int n_incoming,
+                    const int *species, bool one_state);
 
-/* With real polarisations, real vector-like couplings and no widths, flipping all fermion spins
- * conjugates an amplitude. One spin state of one fermion then gives half of the sum. */
+/* Where the rules have the trait `parity` and polarisations are real, one spin state of one fermion
+ * gives half of the sum over all spins. */
 void bgme_legs_use_parity(bgme_legs *legs);
 
 #endif

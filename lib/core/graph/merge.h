@@ -4,8 +4,8 @@
 
 #include "lib/core/graph/graph.h"
 
-/* Terms then use the first such node, with the ratio in their own factor. The others stay in the
- * graph, unused. */
+/* The first such node loses its coupling, and the terms that used any of them take that node times
+ * the coupling of theirs. The other nodes stay in the graph, unused. */
 void bgme_merge_multiples(bgme_graph *graph);
 
 #endif

@@ -8,4 +8,5 @@ core_sources += files(
   'merge.c',
   'branches.c',
   'recursion.c',
+  'wanted.c',
 )

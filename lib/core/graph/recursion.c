@@ -4,27 +4,42 @@
 
 #include <stdlib.h>
 
-/* Only colourless or dressed legs make this many parts, since any subset of them is one. */
-enum { MANY_PARTS = 1024, SAMPLE_STEP = 61 };
+enum {
+    /* A vertex joins at most this many branches, so the heaviest of them has more than this
+     * fraction of their weight. Vertices of five legs would need a 4 here, and a join() of four. */
+    MOST_INPUTS = 3,
+    /* An ordering has this many light branches only if most subsets of its legs are branches, as
+     * with colourless or dressed legs. Finding branches and running out of memory then need more
+     * care. */
+    MANY_BRANCHES = 1024,
+    /* The memory forecast builds one amputated current in this many. It is a prime, so that the
+     * samples do not fall in step with the legs' bits. */
+    SAMPLE_STEP = 61
+};
 
 /* A branch with its currents, which are `sign` times the stored ones. */
-typedef struct bgme_part {
+typedef struct bgme_built_branch {
     bgme_branch branch;
     bgme_current_list list;
     double sign;
     bool in_four_vertex;
-} part;
+} built;
 
 static bgme_budget *budget_of(const bgme_recursion *r)
 {
     return r->feynman.graph->budget;
 }
 
-void bgme_recursion_init(bgme_recursion *recursion, bgme_feynman rules)
+static const bgme_species *species_of(const bgme_recursion *r, int species)
 {
-    *recursion = (bgme_recursion){.feynman = rules};
-    recursion->part_by_legs =
-        bgme_budget_calloc(rules.graph->budget, (size_t)rules.legs->all + 1, sizeof(uint32_t));
+    return &r->feynman.rules->species.items[species];
+}
+
+void bgme_recursion_init(bgme_recursion *recursion, bgme_feynman feynman, const bgme_wanted *wanted)
+{
+    *recursion = (bgme_recursion){.feynman = feynman, .wanted = wanted};
+    recursion->built_by_legs =
+        bgme_budget_calloc(feynman.graph->budget, (size_t)feynman.legs->all + 1, sizeof(uint32_t));
 }
 
 void bgme_recursion_release(bgme_recursion *recursion)
@@ -35,8 +50,8 @@ void bgme_recursion_release(bgme_recursion *recursion)
     bgme_memo_release(&recursion->list_by_key);
     bgme_memo_release(&recursion->combined_vectors);
     free(recursion->branches.items);
-    free(recursion->parts.items);
-    free(recursion->part_by_legs);
+    free(recursion->built.items);
+    free(recursion->built_by_legs);
 }
 
 /* Sums the waiting contributions into one node for each current that they belong to. */
@@ -61,101 +76,124 @@ static bgme_current_list collect(bgme_recursion *r)
     return (bgme_current_list){(uint32_t)first, (uint32_t)(r->currents.count - first)};
 }
 
-static void fuse(bgme_recursion *r, const bgme_branch *whole, const bgme_current *in, double sign)
+/* In an ordering, a branch ends in a coloured particle exactly if it has an arc. The count of
+ * diagrams knows no tensor, which is half a vertex, so that is always built. */
+static bool may_end_in(const bgme_recursion *r, const bgme_branch *whole, bgme_current current)
 {
-    const bgme_model *model = r->feynman.model;
-    for (const bgme_open_vertex *f = NULL;
-         (f = bgme_model_open_vertex(model, in[0].species, in[1].species, in[2].species, f));)
-        if (r->feynman.dressed ||
-            (model->species[f->result].particle->colours > 1) == (whole->arc != 0))
-            bgme_feynman_vertex(&r->feynman, f, in, sign);
+    const bgme_species *species = species_of(r, current.species);
+    if (!r->feynman.dressed && (species->colours > 1) != (whole->arc != 0)) return false;
+    return species->stands_for == BGME_NO_SPECIES ||
+           bgme_is_wanted(r->wanted, whole->legs, species->stands_for, current.powers);
 }
 
-/* Joins two parts, or three, at every vertex that the model has for their currents. */
-static void join(bgme_recursion *r, const bgme_branch *whole, double sign, const part **parts,
-                 int n)
+static void join_currents(bgme_recursion *r, const bgme_branch *whole, const bgme_current *in,
+                          double sign)
+{
+    for (const bgme_open_vertex *open = NULL;
+         (open = bgme_next_open_vertex(r->feynman.rules, in[0].species, in[1].species,
+                                       in[2].species, open));)
+        if (may_end_in(r, whole, bgme_joined_current(open, in)))
+            bgme_feynman_vertex(&r->feynman, open, in, sign);
+}
+
+/* Reorders the inputs so that the one which starts the arc of `whole` is first, and of three the
+ * one which ends it is last. False if an input has an arc of another cluster: two of those that
+ * made a singlet would tie its colour to this cluster's. */
+static bool put_in_colour_order(const bgme_branch *whole, const built **inputs, int n)
 {
     for (int i = 0; i < n && whole->arc; i++) {
-        const part *p = parts[i];
-        /* Two arcs that make up another cluster would tie its colour to this one's. */
-        if (p->branch.arc & ~whole->arc) return;
-        if (!p->branch.arc || p->branch.first != whole->first) continue;
-        parts[i] = parts[0];
-        parts[0] = p;
+        const built *b = inputs[i];
+        if (b->branch.arc & ~whole->arc) return false;
+        if (!b->branch.arc || b->branch.first != whole->first) continue;
+        inputs[i] = inputs[0];
+        inputs[0] = b;
     }
-    if (n == 3 && parts[1]->branch.arc && parts[1]->branch.last == whole->last) {
-        const part *last = parts[1];
-        parts[1] = parts[2];
-        parts[2] = last;
+    if (n == 3 && inputs[1]->branch.arc && inputs[1]->branch.last == whole->last) {
+        const built *last = inputs[1];
+        inputs[1] = inputs[2];
+        inputs[2] = last;
     }
-    for (int i = 0; i < n; i++) sign *= parts[i]->sign;
-
-    const bgme_current none = {.species = BGME_NO_SPECIES}, *all = r->currents.items;
-    const bgme_current *a = all + parts[0]->list.first, *b = all + parts[1]->list.first;
-    const bgme_current *c = n == 3 ? all + parts[2]->list.first : &none;
-    const uint32_t n_c = n == 3 ? parts[2]->list.count : 1;
-    for (uint32_t i = 0; i < parts[0]->list.count; i++)
-        for (uint32_t j = 0; j < parts[1]->list.count; j++)
-            for (uint32_t k = 0; k < n_c; k++)
-                fuse(r, whole, (const bgme_current[]){a[i], b[j], c[k]}, sign);
+    return true;
 }
 
-/* The part with these legs if it comes before `end`, else NULL. */
-static const part *part_before(const bgme_recursion *r, bgme_legset legs, const part *end)
+/* Joins two branches, or three, at every vertex that the rules have for their currents. */
+static void join(bgme_recursion *r, const bgme_branch *whole, double sign, const built **inputs,
+                 int n)
 {
-    const size_t index = r->part_by_legs[legs];
-    const bool valid =
-        index < (size_t)(end - r->parts.items) && r->parts.items[index].branch.legs == legs;
-    return valid ? &r->parts.items[index] : NULL;
+    if (!put_in_colour_order(whole, inputs, n)) return;
+    for (int i = 0; i < n; i++) sign *= inputs[i]->sign;
+    const bgme_current none = {.species = BGME_NO_SPECIES}, *all = r->currents.items;
+    const bgme_current *a = all + inputs[0]->list.first, *b = all + inputs[1]->list.first;
+    const bgme_current *c = n == 3 ? all + inputs[2]->list.first : &none;
+    const uint32_t n_c = n == 3 ? inputs[2]->list.count : 1;
+    for (uint32_t i = 0; i < inputs[0]->list.count; i++)
+        for (uint32_t j = 0; j < inputs[1]->list.count; j++)
+            for (uint32_t k = 0; k < n_c; k++)
+                join_currents(r, whole, (const bgme_current[]){a[i], b[j], c[k]}, sign);
 }
 
-/* Joins `a`, `b` and an earlier part with the other legs of `whole`, if they exist and can. */
-static void join_three(bgme_recursion *r, const bgme_branch *whole, double sign, const part *a,
-                       const part *b)
+/* The built branch with these legs if it is lighter than `end`, else NULL. */
+static const built *built_before(const bgme_recursion *r, bgme_legset legs, const built *end)
+{
+    const size_t index = r->built_by_legs[legs];
+    const bool valid =
+        index < (size_t)(end - r->built.items) && r->built.items[index].branch.legs == legs;
+    return valid ? &r->built.items[index] : NULL;
+}
+
+/* Joins `a`, `b` and a lighter branch with the other legs of `whole`, if they exist and can. */
+static void join_three(bgme_recursion *r, const bgme_branch *whole, double sign, const built *a,
+                       const built *b)
 {
     const bgme_legset others = whole->legs ^ a->branch.legs;
     if (!b || !b->in_four_vertex || (b->branch.legs & ~others)) return;
-    const part *c = part_before(r, others ^ b->branch.legs, b);
-    if (c && c->in_four_vertex) join(r, whole, sign, (const part *[]){a, b, c}, 3);
+    const built *c = built_before(r, others ^ b->branch.legs, b);
+    if (c && c->in_four_vertex) join(r, whole, sign, (const built *[]){a, b, c}, 3);
 }
 
-/* Every split of `whole` into two or three of the first `n_parts` parts, heaviest part first. */
-static void split(bgme_recursion *r, const bgme_branch *whole, double sign, size_t n_parts)
+/* Every split of `whole` into two or three of the `n_built` lightest branches. Each comes once,
+ * since its branches are chosen from the heaviest down. */
+static void split(bgme_recursion *r, const bgme_branch *whole, double sign, size_t n_built)
 {
-    for (size_t i = n_parts; i-- > 0 && 3 * r->parts.items[i].branch.weight > whole->weight;) {
-        const part *a = &r->parts.items[i];
+    for (size_t i = n_built;
+         i-- > 0 && MOST_INPUTS * r->built.items[i].branch.weight > whole->weight;) {
+        const built *a = &r->built.items[i];
         if (a->branch.legs & ~whole->legs) continue;
         const bgme_legset others = whole->legs ^ a->branch.legs;
-        const part *other = part_before(r, others, a);
-        if (other) join(r, whole, sign, (const part *[]){a, other}, 2);
+        const built *other = built_before(r, others, a);
+        if (other) join(r, whole, sign, (const built *[]){a, other}, 2);
         if (!a->in_four_vertex) continue;
-        if (i < MANY_PARTS || i < 1U << bgme_count_legs(others))
-            for (const part *b = r->parts.items; b < a; b++) join_three(r, whole, sign, a, b);
+        /* The second of three is sought among the lighter branches, or among the subsets of the
+         * other legs where those are fewer. */
+        if (i < MANY_BRANCHES || i < 1U << bgme_count_legs(others))
+            for (const built *b = r->built.items; b < a; b++) join_three(r, whole, sign, a, b);
         else
             for (bgme_legset set = others; set; set = (set - 1) & others)
-                join_three(r, whole, sign, a, part_before(r, set, a));
+                join_three(r, whole, sign, a, built_before(r, set, a));
     }
 }
 
-/* Replaces the waiting vertices by their propagated terms. A tensor is a current as it stands. */
+/* Turns the waiting vertices into amputated currents, and leaves their propagated terms waiting. A
+ * tensor has no propagator, so it stays as it is. */
 static void propagate(bgme_recursion *r)
 {
-    const bgme_current_list sources = collect(r);
-    r->currents.count = sources.first;
-    for (uint32_t i = 0; i < sources.count; i++) {
-        const bgme_current source = r->currents.items[sources.first + i];
-        if (r->feynman.model->species[source.species].particle->spin == BGME_TENSOR)
+    const bgme_current_list amputated = collect(r);
+    r->currents.count = amputated.first;
+    for (uint32_t i = 0; i < amputated.count; i++) {
+        const bgme_current source = r->currents.items[amputated.first + i];
+        if (species_of(r, source.species)->spin == BGME_TENSOR)
             r->currents.items[r->currents.count++] = source;
         else
             bgme_feynman_propagator(&r->feynman, source);
     }
 }
 
-/* The currents of a light branch, or the unpropagated amputated of a heavy one. */
-static part build(bgme_recursion *r, const bgme_cycles *cycles, bgme_branch branch, size_t n_parts,
-                  bool light)
+/* The currents of a light branch, or the amputated currents of a heavy one. */
+static built build(bgme_recursion *r, const bgme_cycles *cycles, bgme_branch branch, size_t n_built,
+                   bool light)
 {
-    part result = {.branch = branch};
+    built result = {.branch = branch};
+    if (!r->feynman.dressed && !r->wanted->lists[branch.legs].count) return result;
     const bgme_key key = bgme_branch_key(cycles, branch, &result.sign);
     uint32_t known = 0;
     if (bgme_memo_find(&r->list_by_key, key, &known)) {
@@ -166,7 +204,7 @@ static part build(bgme_recursion *r, const bgme_cycles *cycles, bgme_branch bran
     if (bgme_count_legs(branch.legs) == 1) {
         bgme_feynman_leg(&r->feynman, bgme_lowest_leg(branch.legs));
     } else {
-        split(r, &branch, result.sign, n_parts);
+        split(r, &branch, result.sign, n_built);
         bgme_combine_vectors(&r->feynman, &r->combined_vectors);
         if (light) propagate(r);
     }
@@ -178,63 +216,65 @@ static part build(bgme_recursion *r, const bgme_cycles *cycles, bgme_branch bran
     return result;
 }
 
-/* What closes with light part number i, unless it is too heavy to be the centre. */
-static part build_amputated(bgme_recursion *r, const bgme_cycles *cycles, size_t i)
+/* What light branch number i is contracted with. There is nothing if the other legs are too heavy
+ * to be split into branches that are all lighter than it. */
+static built build_amputated(bgme_recursion *r, const bgme_cycles *cycles, size_t i)
 {
-    const bgme_branch light = r->parts.items[i].branch,
+    const bgme_branch light = r->built.items[i].branch,
                       heavy = bgme_branch_complement(cycles, light);
-    return heavy.weight < 3 * light.weight ? build(r, cycles, heavy, i, false) : (part){0};
+    return heavy.weight < MOST_INPUTS * light.weight ? build(r, cycles, heavy, i, false)
+                                                     : (built){0};
 }
 
-/* The amputated currents hold most of the terms, so one in SAMPLE_STEP is built as soon as it can
- * be. Returns the bytes that those which it stands for will take. */
-static double sample_amputated(bgme_recursion *r, const bgme_cycles *cycles)
+/* The amputated currents hold most of the terms, but come last. So that a plan which is too large
+ * fails early, some of them are built as soon as they can be, and each stands for SAMPLE_STEP. */
+static void forecast(bgme_recursion *r, const bgme_cycles *cycles, double *bytes_to_come)
 {
+    if (r->branches.count < MANY_BRANCHES || r->built.count % SAMPLE_STEP != SAMPLE_STEP / 2)
+        return;
     const bgme_graph *graph = r->feynman.graph;
-    size_t term = graph->terms.count, bytes = 0;
-    build_amputated(r, cycles, r->parts.count - 1);
+    size_t term = graph->terms.count;
+    build_amputated(r, cycles, r->built.count - 1);
     for (; term < graph->terms.count; term++)
-        bytes += bgme_graph_term_bytes(graph, &graph->terms.items[term]);
-    return (SAMPLE_STEP - 1.0) * (double)bytes;
+        *bytes_to_come +=
+            (SAMPLE_STEP - 1.0) * (double)bgme_graph_term_bytes(graph, &graph->terms.items[term]);
+    bgme_budget_allows(budget_of(r), *bytes_to_come);
 }
 
-static void build_light_parts(bgme_recursion *r, const bgme_cycles *cycles)
+static void build_light_branches(bgme_recursion *r, const bgme_cycles *cycles)
 {
     bgme_light_branches(cycles, budget_of(r), &r->branches);
-    r->parts.count = 0;
-    double foreseen = 0; /* A plan that would fail the budget much later fails it here. */
+    r->built.count = 0;
+    double bytes_to_come = 0;
     for (size_t i = 0; i < r->branches.count && budget_of(r)->status == BGME_OK; i++) {
-        part p = build(r, cycles, r->branches.items[i], r->parts.count, true);
-        if (!p.list.count) continue;
-        for (uint32_t k = p.list.first; k < p.list.first + p.list.count; k++)
-            p.in_four_vertex |=
-                r->feynman.model->in_four_vertex >> r->currents.items[k].species & 1;
-        r->part_by_legs[p.branch.legs] = (uint32_t)r->parts.count;
-        BGME_PUSH(budget_of(r), r->parts, p);
-        if (r->branches.count >= MANY_PARTS && r->parts.count % SAMPLE_STEP == SAMPLE_STEP / 2)
-            bgme_budget_allows(budget_of(r), foreseen += sample_amputated(r, cycles));
+        built b = build(r, cycles, r->branches.items[i], r->built.count, true);
+        if (!b.list.count) continue;
+        for (uint32_t k = b.list.first; k < b.list.first + b.list.count; k++)
+            b.in_four_vertex |= species_of(r, r->currents.items[k].species)->in_four_vertex;
+        r->built_by_legs[b.branch.legs] = (uint32_t)r->built.count;
+        BGME_PUSH(budget_of(r), r->built, b);
+        forecast(r, cycles, &bytes_to_come);
     }
 }
 
 bgme_current_list bgme_recursion_amplitudes(bgme_recursion *recursion, const bgme_cycles *cycles)
 {
     bgme_recursion *r = recursion;
-    build_light_parts(r, cycles);
+    build_light_branches(r, cycles);
 
-    /* The amputated currents go behind the light parts, all before the first contraction term is
-     * made. */
-    const size_t n_light = r->parts.count;
+    /* Building collects whatever is waiting, so all of it comes before the first contraction. */
+    const size_t n_light = r->built.count;
     for (size_t i = 0; i < n_light && budget_of(r)->status == BGME_OK; i++) {
-        const part amputated = build_amputated(r, cycles, i);
-        BGME_PUSH(budget_of(r), r->parts, amputated);
+        const built heavy = build_amputated(r, cycles, i);
+        BGME_PUSH(budget_of(r), r->built, heavy);
     }
     for (size_t i = 0; i < n_light && budget_of(r)->status == BGME_OK; i++) {
-        const part *light = &r->parts.items[i], *amputated = light + n_light;
+        const built *light = &r->built.items[i], *heavy = light + n_light;
         for (uint32_t a = 0; a < light->list.count; a++)
-            for (uint32_t b = 0; b < amputated->list.count; b++)
+            for (uint32_t b = 0; b < heavy->list.count; b++)
                 bgme_feynman_contract(&r->feynman, r->currents.items[light->list.first + a],
-                                      r->currents.items[amputated->list.first + b],
-                                      light->sign * amputated->sign);
+                                      r->currents.items[heavy->list.first + b],
+                                      light->sign * heavy->sign);
     }
     return collect(r);
 }

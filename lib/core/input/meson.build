@@ -1,5 +1,6 @@
 core_sources += files(
   'card.c',
+  'flavours.c',
   'options.c',
   'subprocess.c',
 )

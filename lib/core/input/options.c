@@ -3,6 +3,7 @@
 #include "lib/core/input/card.h"
 #include "lib/core/support/pairs.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define FIELD(name) offsetof(bgme_options, name)
@@ -147,20 +148,26 @@ static bgme_status read_card(pair p, bgme_options *options)
     return status;
 }
 
-static const struct {
+/* How a value is written. The first two are an int, or "auto" for the value `automatic`. */
+typedef enum form { NUMBER, GPU_KIND, SEED, BYTES, UNWRITTEN } form;
+
+static const struct value_option {
     const char *key;
     bgme_status (*read)(pair, bgme_options *);
+    size_t field;
+    form form;
+    int automatic;
 } value_options[] = {
-    {"threads", read_threads},
-    {"device", read_device},
-    {"seed", read_seed},
-    {"max_memory", read_max_memory},
-    {"param_card", read_card},
-    {"target", read_target},
-    {"block_events", read_block_events},
-    {"block_warps", read_block_warps},
-    {"block_segments", read_block_segments},
-    {"block_parts", read_block_parts},
+    {"threads", read_threads, FIELD(threads), NUMBER, BGME_THREADS_AUTO},
+    {"device", read_device, FIELD(device), NUMBER, BGME_DEVICE_AUTO},
+    {"seed", read_seed, FIELD(seed), SEED, 0},
+    {"max_memory", read_max_memory, FIELD(max_memory), BYTES, 0},
+    {"param_card", read_card, 0, UNWRITTEN, 0},
+    {"target", read_target, FIELD(block.target), GPU_KIND, 0},
+    {"block_events", read_block_events, FIELD(block.events), NUMBER, 0},
+    {"block_warps", read_block_warps, FIELD(block.warps), NUMBER, 0},
+    {"block_segments", read_block_segments, FIELD(block.segments), NUMBER, 0},
+    {"block_parts", read_block_parts, FIELD(block.parts), NUMBER, 0},
 };
 
 static bgme_status read_parameters(const char *text, bgme_parameters *parameters)
@@ -238,4 +245,49 @@ bgme_status bgme_options_parse(const char *text, bgme_options *options)
     if (status == BGME_OK) status = read_parameters(text, &options->parameters);
     if (status == BGME_OK) status = bgme_parameters_derive(&options->parameters);
     return status;
+}
+
+const char *bgme_option_name(int index)
+{
+    for (size_t i = 0; i < COUNT(keyword_options) && index >= 0; i++)
+        if (index-- == 0) return keyword_options[i].key;
+    for (size_t i = 0; i < COUNT(value_options) && index >= 0; i++)
+        if (value_options[i].form != UNWRITTEN && index-- == 0) return value_options[i].key;
+    return NULL;
+}
+
+static int int_at(const bgme_options *options, size_t field)
+{
+    return *(const int *)((const char *)options + field);
+}
+
+static int write_value(const struct value_option *option, const bgme_options *options, char *text,
+                       size_t capacity)
+{
+    if (option->form == SEED) return snprintf(text, capacity, "%ju", (uintmax_t)options->seed);
+    if (option->form == BYTES) return snprintf(text, capacity, "%zu", options->max_memory);
+    const int number = int_at(options, option->field);
+    if (number == option->automatic) return snprintf(text, capacity, "auto");
+    return snprintf(text, capacity, option->form == GPU_KIND ? "sm_%d" : "%d", number);
+}
+
+bgme_status bgme_option_write(const bgme_options *options, const char *key, char *value,
+                              size_t capacity)
+{
+    const struct keyword_option *keyword = find_keyword_option(bgme_span_of(key));
+    int length = keyword ? snprintf(value, capacity, "%s",
+                                    keyword->keywords[int_at(options, keyword->field)])
+                         : -1;
+    for (const struct value_option *o = value_options; o < value_options + COUNT(value_options);
+         o++)
+        if (o->form != UNWRITTEN && bgme_span_is(bgme_span_of(key), o->key))
+            length = write_value(o, options, value, capacity);
+    if (length >= 0)
+        return (size_t)length < capacity
+                   ? BGME_OK
+                   : BGME_FAIL(BGME_ERR_ARGUMENT, "the value of %.80s does not fit in %zu bytes",
+                               key, capacity);
+    bgme_error_set("unknown option '%.80s'; those that can be read are", key);
+    for (int i = 0; bgme_option_name(i); i++) bgme_error_append(" %s", bgme_option_name(i));
+    return BGME_ERR_OPTION;
 }

@@ -35,11 +35,23 @@ typedef struct bgme_options {
     uint64_t seed;
     size_t max_memory;
     bgme_parameters parameters;
-    bool choose_flow; /* Set by the library, for the plan that serves `colour_tags`. */
 } bgme_options;
 
 /* `text` may be NULL. */
 bgme_status bgme_options_parse(const char *text, bgme_options *options);
+
+/* Counts through the options that have a value to read back; NULL after the last. */
+const char *bgme_option_name(int index);
+
+/* Writes an option's value as bgme_options_parse() would take it. */
+bgme_status bgme_option_write(const bgme_options *options, const char *key, char *value,
+                              size_t capacity);
+
+/* Whether the strategies draw random numbers for each event. */
+static inline bool bgme_options_draw(const bgme_options *options)
+{
+    return BGME_SAMPLES_COLOURS(options->colour) || options->helicity != BGME_HELICITY_SUMMED;
+}
 
 /* Reads one pair that is not a parameter, for handles that share only some of these options. */
 struct pair;

@@ -2,20 +2,31 @@
 #ifndef BGME_INPUT_SUBPROCESS_H
 #define BGME_INPUT_SUBPROCESS_H
 
-#include "lib/core/model/particles.h"
+#include "lib/core/model/orders.h"
 
+enum { BGME_ORDERS_LENGTH = 192, BGME_NAME_LENGTH = 512 };
+
+/* A process whose every leg is one particle. */
 typedef struct bgme_subprocess {
     int n_legs, n_incoming;
     int pdg[BGME_MAX_LEGS];
-    const bgme_particle *particle[BGME_MAX_LEGS];
-    /* The powers of e that are allowed in the amplitude and in its square, one bit each. The power
-     * of g_s follows, since in a tree amplitude the two add up to n_legs - 2. */
-    bool has_orders;
-    uint32_t amplitude_orders, squared_orders;
-    char name[192];
+    char name[BGME_NAME_LENGTH]; /* In normal form, with its orders. */
 } bgme_subprocess;
 
-bgme_status bgme_subprocess_parse(const char *text, bgme_model_id model,
-                                  bgme_subprocess *subprocess);
+/* One entry of a process string, as it is written. */
+typedef struct bgme_pattern {
+    bgme_subprocess legs; /* The code of a leg that has a label is 0. */
+    const bgme_label *label[BGME_MAX_LEGS];
+    bool has_labels;
+    bgme_order_bounds bounds;
+    char orders[BGME_ORDERS_LENGTH]; /* In normal form, each after a blank. */
+} bgme_pattern;
+
+/* Reads up to the next semicolon or the end, and leaves the cursor there. */
+bgme_status bgme_pattern_parse(const char **cursor, const bgme_model *model, bgme_pattern *pattern);
+
+/* The subprocess that has these codes for the pattern's legs. */
+void bgme_pattern_fill(const bgme_pattern *pattern, const bgme_model *model, const int *pdg,
+                       bgme_subprocess *subprocess);
 
 #endif

@@ -1,6 +1,10 @@
 core_sources += files(
-  'model.c',
+  'abc.c',
   'parameters.c',
   'particles.c',
-  'vertices.c',
+  'restriction.c',
+  'rules.c',
+  'standard.c',
+  'theory.c',
+  'traits.c',
 )

@@ -1,7 +1,5 @@
-/* A model with its numbers filled in: species, and the vertices that do not vanish.
- *
- * All legs of a vertex are outgoing. A coupling is the Feynman rule divided by i, and without g_s,
- * which is put in per event. */
+/* A model is a set of tables: particles, coupling orders, vertices and quantum numbers. It holds no
+ * values; theory.h fills those in. */
 #ifndef BGME_MODEL_MODEL_H
 #define BGME_MODEL_MODEL_H
 
@@ -9,77 +7,89 @@
 
 #include <complex.h>
 
-enum { BGME_MAX_SPECIES = 32, BGME_NO_SPECIES = BGME_MAX_SPECIES };
-enum { BGME_MAX_VERTICES = 96, BGME_MAX_OPEN_VERTICES = 3 * BGME_MAX_VERTICES };
-
-/* A particle or an antiparticle. */
-typedef struct bgme_species {
-    const bgme_particle *particle;
-    int pdg;
-    int anti;                  /* The species of the antiparticle. */
-    double mass;               /* On shell. */
-    double complex pole;       /* M^2 - i M Gamma */
-    double complex rules_mass; /* In numerators and couplings: M, or the root of the pole. */
-} bgme_species;
-
+/* The legs of a vertex stand in the order that is given here. */
 typedef enum bgme_lorentz {
-    BGME_FFV,    /* fermion, antifermion, vector: gamma^mu (left P_L + right P_R) */
-    BGME_FFS,    /* fermion, antifermion, scalar: 1 */
-    BGME_VVV,    /* Yang-Mills, antisymmetric in the three legs */
-    BGME_VVVV,   /* 2 g^01 g^23 - g^02 g^13 - g^03 g^12; gluons pair up by their colour order */
-    BGME_VVT,    /* gluon, gluon, tensor: T^mu^nu = [A^mu, A^nu], and -[A_mu, T^mu^nu] back */
-    BGME_CONTACT /* scalars and at most two vectors: 1 or g^mu^nu */
+    BGME_FFV,     /* fermion, antifermion, vector: gamma^mu (left P_L + right P_R) */
+    BGME_FFS,     /* fermion, antifermion, scalar: left P_L + right P_R */
+    BGME_VVV,     /* Yang-Mills, antisymmetric in the three legs */
+    BGME_VVVV,    /* 2 g^01 g^23 - g^02 g^13 - g^03 g^12; gluons pair up by their colour order */
+    BGME_CONTACT, /* scalars, and none or two vectors: 1 or g^mu^nu */
+    BGME_VVT,     /* The planner's own, of two gluons and the tensor of rules.h. */
+    BGME_OTHER_LORENTZ
 } bgme_lorentz;
 
-typedef struct bgme_vertex {
+typedef enum bgme_colour_structure {
+    BGME_COLOURLESS,
+    BGME_DELTA, /* The identity on the first two legs. */
+    BGME_T,     /* quark, antiquark, gluon: T^a_ij */
+    BGME_F,     /* f^abc */
+    BGME_FF,    /* The three products f^abe f^cde, each with its part of BGME_VVVV. */
+    BGME_OTHER_COLOUR
+} bgme_colour_structure;
+
+/* Couplings are known by number, and these three have the same value in every model. */
+enum { BGME_COUPLING_ONE, BGME_COUPLING_ZERO, BGME_COUPLING_I, BGME_FIRST_COUPLING };
+
+enum { BGME_MAX_VERTEX_LEGS = 6 };
+
+/* All legs are outgoing. A coupling is the Feynman rule divided by i, and without its powers of
+ * g_s, which are put in for each event. */
+typedef struct bgme_model_vertex {
+    int pdg[BGME_MAX_VERTEX_LEGS]; /* Zero after the last leg. */
+    bgme_colour_structure colour;
     bgme_lorentz lorentz;
-    int n_legs;
-    int species[4];
-    int qed_order;
-    double complex coupling[2]; /* Left and right for BGME_FFV, else equal. */
-} bgme_vertex;
+    const int8_t *orders; /* Its power of each of the model's coupling orders. */
+    int coupling[2];      /* Left and right where there are fermions, else the same twice. */
+} bgme_model_vertex;
 
-/* A vertex, read as two or three currents that join to one. A current has the species of the
- * single outgoing particle that could stand in for all its legs. */
-typedef struct bgme_open_vertex {
-    const bgme_vertex *vertex;
-    int open_leg; /* The leg of the vertex that the inputs leave free. */
-    int third;    /* The highest input species, or BGME_NO_SPECIES if there are only two. */
-    int result;
-    const struct bgme_open_vertex *next; /* With the same two lowest inputs. */
-} bgme_open_vertex;
+/* A process that bounds no order takes the diagrams with the least sum of weight * power. */
+typedef struct bgme_order {
+    const char *name;
+    int weight;
+} bgme_order;
 
-typedef struct bgme_model_variant {
-    bool complex_masses;
-    bool singlet_gluon, tensor_gluon; /* See particles.h. */
-} bgme_model_variant;
+/* An additive number. Whether it is conserved follows from the vertices. */
+typedef struct bgme_quantum_number {
+    const char *name;
+    const int8_t *of_particle; /* An antiparticle has the opposite. */
+    const char *advice;        /* For a process that changes it, or NULL. */
+} bgme_quantum_number;
 
-/* Points into itself, so it must not be copied. */
+/* A name in a process string that stands for several particles. */
+typedef struct bgme_label {
+    const char *name;
+    const int *pdg; /* Ends with 0. */
+    bool jet;       /* It leaves out the massive ones, and its legs are put in a standard order. */
+} bgme_label;
+
 typedef struct bgme_model {
-    bgme_model_variant variant;
-    uint32_t in_four_vertex; /* One bit for each species. */
-    int n_species, n_vertices, n_open_vertices;
-    bgme_species species[BGME_MAX_SPECIES];
-    bgme_vertex vertices[BGME_MAX_VERTICES];
-    bgme_open_vertex open_vertices[BGME_MAX_OPEN_VERTICES];
-    const bgme_open_vertex *first_open_vertex[BGME_MAX_SPECIES][BGME_MAX_SPECIES];
+    bgme_model_id parameters; /* Which set of them it takes. */
+    bgme_particles particles;
+    int n_orders, n_vertices, n_couplings, n_quantum_numbers, n_labels;
+    const bgme_order *orders;
+    int strong_order; /* The one that counts powers of g_s. */
+    const bgme_model_vertex *vertices;
+    /* Fills coupling[BGME_FIRST_COUPLING ... n_couplings - 1]. */
+    void (*evaluate)(const double *parameter, bool complex_masses, double complex *coupling);
+    const bgme_quantum_number *quantum_numbers;
+    const bgme_label *labels;
+    const char *advice; /* Why a process that conserves them all may still have no diagram. */
 } bgme_model;
 
-void bgme_model_init(bgme_model *model, const bgme_parameters *parameters,
-                     bgme_model_variant variant);
+extern const bgme_model bgme_standard_model, bgme_qed_model, bgme_abc_model;
 
-/* The species of a PDG code that the model has. */
-int bgme_model_species(const bgme_model *model, int pdg);
+static inline const bgme_model *bgme_model_of(bgme_model_id id)
+{
+    return id == BGME_MODEL_SM    ? &bgme_standard_model
+           : id == BGME_MODEL_QED ? &bgme_qed_model
+                                  : &bgme_abc_model;
+}
 
-/* Walks the open_vertices of two or three species, given in any order: pass NULL for the first and
- * the previous one for the next. With two, `c` is BGME_NO_SPECIES. */
-const bgme_open_vertex *bgme_model_open_vertex(const bgme_model *model, int a, int b, int c,
-                                               const bgme_open_vertex *previous);
-
-/* For the tables of vertices. A fourth code of 0 means three legs; zero couplings are left out. */
-void bgme_model_add_vertex(bgme_model *model, bgme_lorentz lorentz, const int pdg[4],
-                           double complex left, double complex right);
-
-void bgme_model_add_vertices(bgme_model *model, const bgme_parameters *parameters);
+/* The mass in numerators and couplings. The complex-mass scheme (Denner et al., hep-ph/0505042)
+ * takes the root of the pole M^2 - i M Gamma. */
+static inline double complex bgme_scheme_mass(double mass, double width, bool complex_masses)
+{
+    return complex_masses && mass * width != 0 ? csqrt(mass * mass - I * (mass * width)) : mass;
+}
 
 #endif

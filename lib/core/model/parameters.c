@@ -80,6 +80,13 @@ const char *bgme_parameter_name(bgme_parameter parameter)
     return table[parameter].name;
 }
 
+const char *bgme_parameter_name_at(bgme_model_id model, int index)
+{
+    for (int p = 0; p < BGME_N_PARAMETERS && index >= 0; p++)
+        if (belongs_to(model, p) && index-- == 0) return table[p].name;
+    return NULL;
+}
+
 bgme_parameter bgme_parameter_find(bgme_model_id model, bgme_span name)
 {
     for (int p = 0; p < BGME_N_PARAMETERS; p++)

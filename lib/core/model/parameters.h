@@ -34,6 +34,9 @@ void bgme_parameters_init(bgme_parameters *parameters, bgme_model_id model);
 
 const char *bgme_parameter_name(bgme_parameter parameter);
 
+/* Counts through the names of a model's parameters; NULL after the last. */
+const char *bgme_parameter_name_at(bgme_model_id model, int index);
+
 /* Returns BGME_ZERO if the model has no parameter of that name. */
 bgme_parameter bgme_parameter_find(bgme_model_id model, bgme_span name);
 

@@ -7,18 +7,14 @@
 typedef enum bgme_spin { BGME_SCALAR, BGME_SPINOR, BGME_VECTOR, BGME_TENSOR } bgme_spin;
 
 enum { BGME_PDG_GLUON = 21, BGME_PDG_PHOTON = 22 };
-enum { BGME_PDG_Z = 23, BGME_PDG_W = 24, BGME_PDG_HIGGS = 25 };
 enum { BGME_PDG_A = 9000001, BGME_PDG_B, BGME_PDG_C };
-enum { BGME_PDG_SINGLET = 9000021, BGME_PDG_TENSOR };
 
 typedef struct bgme_particle {
     const char *name, *anti_name; /* NULL for a particle that is its own antiparticle. */
     int pdg;
     bgme_spin spin;
     int colours;
-    int charge;     /* In thirds of the positron's. */
-    int isospin;    /* Twice T3 of a left-handed fermion. */
-    int generation; /* 1 to 3 for fermions. */
+    int charge; /* In thirds of the positron's. */
     bgme_parameter mass, width, yukawa;
 } bgme_particle;
 
@@ -27,22 +23,25 @@ typedef struct bgme_particles {
     int count;
 } bgme_particles;
 
+/* QED's particles are the first of the Standard Model's. */
+enum { BGME_N_STANDARD_PARTICLES = 17, BGME_N_QED_PARTICLES = 4, BGME_N_ABC_PARTICLES = 3 };
+extern const bgme_particle bgme_standard_particles[BGME_N_STANDARD_PARTICLES],
+    bgme_abc_particles[BGME_N_ABC_PARTICLES];
+
 bgme_particles bgme_particles_of(bgme_model_id model);
 
-/* Two particles that are never legs. A gluon written as a 3 x 3 matrix has a ninth, colourless
- * component, which the singlet takes away again. The tensor does not propagate; it splits the
- * four-gluon vertex into vertices of three legs. */
-extern const bgme_particle bgme_singlet_gluon, bgme_tensor_gluon;
+/* Takes the code of a particle or its antiparticle; NULL if there is neither. */
+const bgme_particle *bgme_particles_find(bgme_particles all, int pdg);
 
-/* Takes the code of a particle or its antiparticle; NULL if the model has neither. */
-const bgme_particle *bgme_particle_by_pdg(bgme_model_id model, int pdg);
+static inline const bgme_particle *bgme_particle_by_pdg(bgme_model_id model, int pdg)
+{
+    return bgme_particles_find(bgme_particles_of(model), pdg);
+}
 
 /* The PDG code for a name in any letter case, or 0. */
-int bgme_pdg_by_name(bgme_model_id model, bgme_span name);
+int bgme_particles_code(bgme_particles all, bgme_span name);
 
-static inline const char *bgme_particle_name(const bgme_particle *particle, int pdg)
-{
-    return pdg > 0 ? particle->name : particle->anti_name;
-}
+/* The name for a code that is among them. */
+const char *bgme_particles_name(bgme_particles all, int pdg);
 
 #endif

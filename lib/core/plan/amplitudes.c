@@ -1,36 +1,41 @@
-/* Chooses the colour basis that the strategy needs and builds the amplitude of each of its
- * orderings.
- */
+/* Chooses the colour basis that the method needs, and builds the amplitude of each ordering. */
 #include "lib/core/graph/recursion.h"
 #include "lib/core/plan/limits.h"
 #include "lib/core/support/error.h"
 
 typedef struct builder {
     bgme_plan *plan;
-    bgme_recursion recursion;
-    bgme_legset
-        line_ends[BGME_ORDERING_CAPACITY]; /* By quark: the antiquarks that its line may reach. */
+    bgme_recursion *recursion;
+    bgme_legset line_ends[BGME_ORDERING_CAPACITY]; /* By quark: where its line may end. */
     /* The ordering at hand. */
     bgme_ordering ordering;
     size_t topology, permutation;
     bgme_node_id colour_factor; /* An input to multiply it by, if any. */
 } builder;
 
-static void find_line_ends(builder *b)
+static builder builder_for(bgme_plan *plan, bgme_recursion *recursion)
 {
-    const bgme_request *request = b->plan->request;
-    const bgme_legs *legs = &request->legs;
+    builder b = {.plan = plan, .recursion = recursion};
+    const bgme_legs *legs = &plan->legs;
     for (int quark = 0; quark < legs->count; quark++)
         for (int end = 0; end < legs->count; end++)
-            if ((request->features & BGME_CHANGES_FLAVOUR) ||
-                request->model.species[legs->species[quark]].anti == legs->species[end])
-                b->line_ends[quark] |= 1U << end;
+            if (!plan->request->structure->traits.keeps_flavour ||
+                plan->rules.species.items[legs->species[quark]].anti == legs->species[end])
+                b.line_ends[quark] |= 1U << end;
+    return b;
 }
 
-/* A cluster of n coloured legs carries g_s^(n - 2), so the order fixes the number of clusters. */
-static int clusters_at(const bgme_legs *legs, int qed_order)
+/* The numbers of clusters that diagrams can have, a bit each. A cluster of n coloured legs carries
+ * g_s^(n - 2), so c clusters of N legs in all carry g_s^(N - 2c). */
+static uint32_t cluster_counts(const bgme_plan *plan)
 {
-    return (bgme_count_legs(bgme_coloured_legs(legs->partons)) - (legs->count - 2 - qed_order)) / 2;
+    const bgme_structure *structure = plan->request->structure;
+    if (!structure->traits.counts_clusters) return UINT32_MAX;
+    const int n_coloured = bgme_count_legs(bgme_coloured_legs(plan->legs.partons));
+    uint32_t counts = 0;
+    for (int i = 0; i < structure->combinations.count; i++)
+        counts |= 1U << (n_coloured - structure->combinations.powers[i][BGME_STRONG_SLOT]) / 2;
+    return counts;
 }
 
 static size_t count_pairings(const builder *b, bgme_legset quarks, bgme_legset antiquarks)
@@ -45,13 +50,11 @@ static size_t count_pairings(const builder *b, bgme_legset quarks, bgme_legset a
 static void choose_basis(builder *b)
 {
     bgme_plan *plan = b->plan;
-    const bgme_request *request = plan->request;
-    const bgme_partons partons = request->legs.partons;
+    const bgme_partons partons = plan->legs.partons;
     bgme_basis_rules rules = {.max_topologies = BGME_MAX_TOPOLOGIES,
-                              .flows = !bgme_plan_is_minimal(plan)};
-    for (uint32_t orders = request->amplitude_orders; orders; orders &= orders - 1)
-        rules.cluster_counts |= 1U << clusters_at(&request->legs, __builtin_ctz(orders));
-    for (int quark = 0; quark < request->legs.count; quark++)
+                              .cluster_counts = cluster_counts(plan),
+                              .flows = plan->method.basis != BGME_MINIMAL_BASIS};
+    for (int quark = 0; quark < plan->legs.count; quark++)
         rules.line_ends[quark] = rules.flows ? partons.antiquarks : b->line_ends[quark];
     if (rules.flows) {
         rules.cluster_counts = UINT32_MAX;
@@ -63,7 +66,7 @@ static void choose_basis(builder *b)
         plan->budget.status = BGME_FAIL(
             BGME_ERR_LIMIT, "the quarks have more than %d colour orderings; use fewer quark lines",
             BGME_MAX_TOPOLOGIES);
-    if (BGME_SAMPLES_COLOURS(request->options->colour))
+    if (plan->method.draws_colours)
         for (int i = 0; i < plan->basis.n_free; i++)
             plan->signature.strategy.free_gluons |= 1U << plan->basis.free_gluon[i];
 }
@@ -72,15 +75,17 @@ static void add_amplitudes(builder *b, const bgme_cycles *cycles)
 {
     bgme_plan *plan = b->plan;
     bgme_graph *graph = &plan->graph;
-    const bgme_current_list list = bgme_recursion_amplitudes(&b->recursion, cycles);
+    const bgme_structure *structure = plan->request->structure;
+    const bgme_current_list list = bgme_recursion_amplitudes(b->recursion, cycles);
     for (uint32_t i = 0; i < list.count; i++) {
-        const bgme_current amplitude = b->recursion.currents.items[list.first + i];
-        if (!(plan->request->amplitude_orders >> amplitude.qed_order & 1)) continue;
+        const bgme_current amplitude = b->recursion->currents.items[list.first + i];
+        const int combination = bgme_find_combination(&structure->combinations, amplitude.powers);
+        if (combination < 0) continue;
         /* The lowest power of g_s is common to all amplitudes; the others get the difference here.
          */
         bgme_node_id node = amplitude.node;
-        for (int order = amplitude.qed_order; order < bgme_request_highest_order(plan->request);
-             order += 2)
+        for (int power = bgme_common_strong_power(structure);
+             power < amplitude.powers[BGME_STRONG_SLOT]; power += 2)
             node = bgme_graph_single(graph,
                                      bgme_graph_scaled(graph, 1, node, bgme_graph_strong(graph)));
         if (b->colour_factor)
@@ -88,7 +93,7 @@ static void add_amplitudes(builder *b, const bgme_cycles *cycles)
         if (graph->nodes.items[node].is_complex) plan->n_complex_parts = 2;
         BGME_PUSH(&plan->budget, plan->amplitudes,
                   (bgme_amplitude){node, amplitude.sector, (uint32_t)b->topology,
-                                   (uint32_t)b->permutation, amplitude.qed_order, 0});
+                                   (uint32_t)b->permutation, (uint32_t)combination, 0});
     }
 }
 
@@ -97,7 +102,7 @@ static void add_pairings(builder *b, uint8_t *line_end, bgme_legset quarks, bgme
 {
     if (!quarks) {
         bgme_cycles cycles;
-        bgme_cycles_of_flow(&cycles, &b->plan->request->legs, &b->ordering, line_end);
+        bgme_cycles_of_flow(&cycles, &b->plan->legs, &b->ordering, line_end);
         add_amplitudes(b, &cycles);
         return;
     }
@@ -117,9 +122,9 @@ static bool add_ordering(builder *b, size_t topology, size_t permutation)
     b->ordering = bgme_basis_ordering(&plan->basis, topology, permutation);
     b->topology = topology;
     b->permutation = permutation;
-    if (bgme_plan_is_minimal(plan)) {
+    if (plan->method.basis == BGME_MINIMAL_BASIS) {
         bgme_cycles cycles;
-        bgme_cycles_of_ordering(&cycles, &plan->request->legs, &b->ordering);
+        bgme_cycles_of_ordering(&cycles, &plan->legs, &b->ordering);
         add_amplitudes(b, &cycles);
     } else if (partons.quarks || !partons.gluons ||
                b->ordering.leg[1] < b->ordering.leg[b->ordering.length - 1]) {
@@ -130,13 +135,13 @@ static bool add_ordering(builder *b, size_t topology, size_t permutation)
 }
 
 /* Keeps only the topologies that have diagrams. */
-static void add_orderings(builder *b)
+static void add_topologies(builder *b)
 {
     bgme_plan *plan = b->plan;
     bgme_basis *basis = &plan->basis;
     bgme_strategy *strategy = &plan->signature.strategy;
     bgme_node_id first_factor = 0;
-    if (strategy->colour == BGME_COLOUR_SAMPLED) {
+    if (plan->method.adds_orderings) {
         strategy->control_cells = plan->graph.n_input_cells;
         strategy->flow_cells = plan->graph.n_input_cells += 1 + (uint32_t)basis->n_free;
         first_factor = (bgme_node_id)plan->graph.nodes.count;
@@ -149,55 +154,60 @@ static void add_orderings(builder *b)
         kept += add_ordering(b, kept, 0);
     }
     basis->n_topologies = kept;
-    if (!bgme_plan_may_fit(plan, kept) || !bgme_plan_permutations_may_fit(plan)) return;
-    for (size_t s = 0; s < kept; s++)
-        for (size_t p = 1; p < bgme_plan_permutations(plan) && plan->budget.status == BGME_OK; p++)
-            add_ordering(b, s, p);
+    bgme_plan_may_fit(plan, kept);
 }
 
 static bgme_node_id add_units(bgme_plan *plan)
 {
-    const int count = plan->request->legs.count - BGME_FIRST_LEG_WITH_UNIT;
-    if (plan->request->options->precision == BGME_PRECISION_DOUBLE || count <= 0) return 0;
+    const int count = plan->legs.count - BGME_FIRST_LEG_WITH_UNIT;
+    if (!plan->method.single_colour_sum || count <= 0) return 0;
     plan->signature.unit_cells = plan->graph.n_input_cells;
     const bgme_node_id first = bgme_graph_input(&plan->graph, false, 0);
     for (int i = 1; i < count; i++) bgme_graph_input(&plan->graph, false, 0);
     return first;
 }
 
-void bgme_plan_amplitudes(bgme_plan *plan)
+void bgme_plan_topologies(bgme_plan *plan, bgme_recursion *recursion)
 {
-    const bgme_request *request = plan->request;
-    const bool dressed = request->options->colour == BGME_COLOUR_DRESSED;
-    builder b = {.plan = plan};
-    find_line_ends(&b);
-    if (!dressed) choose_basis(&b);
-    /* In the minimal basis without W bosons on quark lines, hardly any topology will vanish. */
-    const bool most_stay =
-        bgme_plan_is_minimal(plan) && !(request->features & BGME_CHANGES_FLAVOUR);
+    const bgme_method *method = &plan->method;
+    const bgme_structure *structure = plan->request->structure;
+    builder b = builder_for(plan, recursion);
+    if (method->basis != BGME_DRESSED) choose_basis(&b);
+    /* In the minimal basis, hardly any topology vanishes unless lines change their flavour. */
+    const bool most_stay = method->basis == BGME_MINIMAL_BASIS && structure->traits.keeps_flavour &&
+                           structure->traits.counts_clusters;
     if (!bgme_plan_may_fit(plan, most_stay ? plan->basis.n_topologies : 1)) return;
 
     plan->n_complex_parts = 1;
-    bgme_graph_init(&plan->graph, &plan->budget, request->legs.count);
-    bgme_recursion_init(&b.recursion,
-                        (bgme_feynman){.graph = &plan->graph,
-                                       .model = &request->model,
-                                       .legs = &request->legs,
-                                       .strategy = &plan->signature.strategy,
-                                       .matrix_gluons = !bgme_plan_is_minimal(plan),
-                                       .dressed = dressed,
-                                       .units = add_units(plan),
-                                       .max_qed_order = bgme_request_highest_order(request)});
-    if (dressed) {
+    bgme_graph_init(&plan->graph, &plan->budget, &plan->rules, plan->legs.count);
+    const bgme_feynman feynman = {.graph = &plan->graph,
+                                  .rules = &plan->rules,
+                                  .legs = &plan->legs,
+                                  .strategy = &plan->signature.strategy,
+                                  .matrix_gluons = method->basis != BGME_MINIMAL_BASIS,
+                                  .dressed = method->basis == BGME_DRESSED,
+                                  .circular = method->circular,
+                                  .continuous = method->continuous,
+                                  .units = add_units(plan)};
+    bgme_recursion_init(recursion, feynman, &structure->wanted);
+    if (method->basis == BGME_DRESSED) {
         bgme_cycles cycles;
-        bgme_cycles_unordered(&cycles, &request->legs);
+        bgme_cycles_unordered(&cycles, &plan->legs);
         add_amplitudes(&b, &cycles);
     } else {
-        add_orderings(&b);
+        add_topologies(&b);
     }
-    bgme_recursion_release(&b.recursion);
     if (plan->budget.status == BGME_OK && !plan->amplitudes.count)
         plan->budget.status =
             BGME_FAIL(BGME_ERR_NO_DIAGRAM, "%s has no tree diagram that chirality allows",
-                      request->subprocess->name);
+                      plan->request->subprocess->name);
+}
+
+void bgme_plan_permute(bgme_plan *plan, bgme_recursion *recursion)
+{
+    if (bgme_plan_permutations(plan) == 1 || !bgme_plan_permutations_may_fit(plan)) return;
+    builder b = builder_for(plan, recursion);
+    for (size_t t = 0; t < plan->basis.n_topologies; t++)
+        for (size_t p = 1; p < bgme_plan_permutations(plan) && plan->budget.status == BGME_OK; p++)
+            add_ordering(&b, t, p);
 }

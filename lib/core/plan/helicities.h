@@ -2,8 +2,7 @@
 #ifndef BGME_PLAN_HELICITIES_H
 #define BGME_PLAN_HELICITIES_H
 
-#include "lib/core/plan/request.h"
-#include "lib/core/support/budget.h"
+#include "lib/core/plan/plan.h"
 
 typedef struct bgme_helicity_row {
     uint32_t code;     /* As in strategy.h. */
@@ -17,9 +16,8 @@ typedef struct bgme_helicity_table {
 /* The code in which the massless fermions of a sector have their helicities. */
 uint32_t bgme_sector_code(uint32_t sector);
 
-/* Lists the configurations that do not vanish by structure, all equally important. Free the rows
- * whatever the status. */
-bgme_status bgme_helicity_table_init(bgme_helicity_table *table, const bgme_subprocess *subprocess,
-                                     const bgme_options *options);
+/* Lists the configurations that do not vanish by structure, all equally important, from a plan for
+ * BGME_FOR_LISTING. Free the rows whatever the status. */
+bgme_status bgme_helicity_table_init(bgme_helicity_table *table, bgme_plan *plan);
 
 #endif

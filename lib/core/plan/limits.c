@@ -8,10 +8,9 @@
 
 /* n gluons have about 3^n / 7 splits, each with 24 operations if the polarisations are real. Quarks
  * and colourless legs have fewer. The other factors are a little below what plans take. */
-static double dressed_bytes(const bgme_legs *legs, int helicity)
+static double dressed_bytes(const bgme_legs *legs, bool real)
 {
     const int gluons = bgme_count_legs(legs->partons.gluons);
-    const bool real = helicity == BGME_HELICITY_SUMMED || helicity == BGME_HELICITY_CONTINUOUS;
     const int coloured = bgme_count_legs(bgme_coloured_legs(legs->partons));
     const double splits =
         pow(3, gluons) * pow(2.2, coloured - gluons) * pow(1.7, legs->count - coloured) / 7;
@@ -20,15 +19,15 @@ static double dressed_bytes(const bgme_legs *legs, int helicity)
 
 static double ordered_bytes(const bgme_plan *plan, size_t n_topologies)
 {
-    const bgme_legs *legs = &plan->request->legs;
+    const bgme_legs *legs = &plan->legs;
     const double orderings = (double)n_topologies * (double)bgme_plan_permutations(plan);
     double columns = legs->fermions ? 2 : 1;
     for (int leg = 0; leg < legs->count; leg++) columns *= legs->n_states[leg];
-    /* A ordering has about n^2 / 3 terms of its own, each kept in the graph and in a program. */
+    /* An ordering has about n^2 / 3 terms of its own, each kept in the graph and in a program. */
     const double terms =
         orderings * legs->count * legs->count / 3 * (sizeof(bgme_term) + sizeof(bgme_op));
     const double amplitudes = orderings * fmin(columns, 64) * sizeof(double);
-    if (!bgme_plan_is_minimal(plan)) return terms + amplitudes;
+    if (plan->method.basis != BGME_MINIMAL_BASIS) return terms + amplitudes;
     const double entries = orderings * (double)n_topologies * sizeof(double);
     const double blocks =
         orderings * orderings / bgme_symmetry_order(&plan->basis) * sizeof(double);
@@ -40,15 +39,13 @@ static double ordered_bytes(const bgme_plan *plan, size_t n_topologies)
 
 bool bgme_plan_may_fit(bgme_plan *plan, size_t n_topologies)
 {
-    const bgme_request *request = plan->request;
-    const int colour = request->options->colour;
-    if (plan->budget.status == BGME_OK && colour == BGME_COLOUR_SAMPLED &&
+    if (plan->budget.status == BGME_OK && plan->method.adds_orderings &&
         plan->basis.n_free > BGME_MAX_SAMPLED_GLUONS)
         plan->budget.status = BGME_FAIL(
             BGME_ERR_LIMIT, "colour=co-sampled orders at most %d gluons", BGME_MAX_SAMPLED_GLUONS);
     return bgme_budget_allows(&plan->budget,
-                              colour == BGME_COLOUR_DRESSED
-                                  ? dressed_bytes(&request->legs, request->options->helicity)
+                              plan->method.basis == BGME_DRESSED
+                                  ? dressed_bytes(&plan->legs, plan->method.real_polarisations)
                                   : ordered_bytes(plan, n_topologies));
 }
 
@@ -56,7 +53,7 @@ bool bgme_plan_may_fit(bgme_plan *plan, size_t n_topologies)
 static double *bytes_by_legs(bgme_plan *plan)
 {
     const bgme_graph *graph = &plan->graph;
-    double *bytes = calloc((size_t)plan->request->legs.all + 1, sizeof *bytes);
+    double *bytes = calloc((size_t)plan->legs.all + 1, sizeof *bytes);
     if (!bytes) bgme_budget_out_of_memory(&plan->budget);
     for (size_t id = 0; bytes && id < graph->nodes.count; id++) {
         const bgme_node *node = &graph->nodes.items[id];
@@ -74,14 +71,15 @@ static bool is_run_of(bgme_legset some, bgme_legset all)
 
 /* Permuting n gluons turns a node that has k of them into n! / (n - k)! nodes. Nodes with a run of
  * gluons and the same other legs may turn into each other, so only the largest such set counts. */
-bool bgme_plan_permutations_may_fit(bgme_plan *plan)
+static double permuted_bytes(bgme_plan *plan)
 {
-    if (bgme_plan_permutations(plan) == 1) return true;
     double *bytes = bytes_by_legs(plan), total = 0;
     bgme_legset free_gluons = 0;
-    for (int i = 0; i < plan->basis.n_free; i++) free_gluons |= 1U << plan->basis.free_gluon[i];
-    for (bgme_legset others = 1; bytes && others <= plan->request->legs.all; others++) {
+    const int n_free = bgme_plan_permutations(plan) > 1 ? plan->basis.n_free : 0;
+    for (int i = 0; i < n_free; i++) free_gluons |= 1U << plan->basis.free_gluon[i];
+    for (bgme_legset others = 1; bytes && others <= plan->legs.all; others++) {
         if (others & free_gluons) continue;
+        total += bytes[others];
         double runs[BGME_MAX_LEGS + 1] = {0}, rest[BGME_MAX_LEGS + 1] = {0}, images = 1;
         for (bgme_legset set = free_gluons; set; set = (set - 1) & free_gluons) {
             const int k = bgme_count_legs(set);
@@ -90,31 +88,44 @@ bool bgme_plan_permutations_may_fit(bgme_plan *plan)
             else
                 rest[k] += bytes[others | set];
         }
-        for (int k = 1; k <= plan->basis.n_free; k++) {
-            images *= plan->basis.n_free - k + 1;
+        for (int k = 1; k <= n_free; k++) {
+            images *= n_free - k + 1;
             total += images * (runs[k] + rest[k]);
         }
     }
     free(bytes);
-    /* With its workspace and a second program, a plan takes 1.3 to 4 times as much. */
-    return bgme_budget_allows(&plan->budget, 2 * total);
+    return total;
+}
+
+/* With its workspace and a second program, a plan takes 1.3 to 4 times what its terms do. */
+bool bgme_plan_permutations_may_fit(bgme_plan *plan)
+{
+    return bgme_budget_allows(&plan->budget, 2 * permuted_bytes(plan));
+}
+
+/* A term's bytes are those in the graph and those of its operations, and only the latter stay. */
+double bgme_plan_program_forecast(bgme_plan *plan)
+{
+    const double bytes = plan->method.basis == BGME_DRESSED
+                             ? dressed_bytes(&plan->legs, plan->method.real_polarisations)
+                             : permuted_bytes(plan);
+    return bytes * sizeof(bgme_op) / (sizeof(bgme_op) + sizeof(bgme_term));
 }
 
 void bgme_suggest_strategy(const bgme_request *request)
 {
-    const bgme_options *options = request->options;
-    bgme_legs legs = request->legs;
-    legs.one_state = true;
+    const bgme_method *method = &request->method;
+    const bgme_structure *s = request->structure;
+    bgme_legs legs;
+    bgme_legs_init(&legs, &s->rules, s->n_legs, s->n_incoming, s->species, true);
     if (bgme_count_legs(bgme_coloured_legs(legs.partons)) < 6) {
-        if (options->helicity == BGME_HELICITY_SUMMED)
-            bgme_error_append("; helicity=continuous needs less");
+        if (!method->one_state) bgme_error_append("; helicity=continuous needs less");
         return;
     }
-    const bool already_dressed =
-        options->colour == BGME_COLOUR_DRESSED && options->helicity == BGME_HELICITY_CONTINUOUS;
-    if (!already_dressed &&
-        3 * dressed_bytes(&legs, BGME_HELICITY_CONTINUOUS) < (double)options->max_memory)
+    const bool already_dressed = method->basis == BGME_DRESSED && method->continuous;
+    if (!already_dressed && 3 * dressed_bytes(&legs, true) + (double)request->bytes_taken <
+                                (double)request->options->max_memory)
         bgme_error_append("; 'colour=cd helicity=continuous' should fit");
-    else if (options->colour != BGME_COLOUR_LEADING_SAMPLED)
+    else if (!method->leading_colour || !method->draws_colours)
         bgme_error_append("; 'colour=lc-sampled helicity=continuous' needs the least");
 }

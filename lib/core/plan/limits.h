@@ -18,6 +18,9 @@ bool bgme_plan_may_fit(bgme_plan *plan, size_t n_topologies);
 /* A closer estimate, once the graph has the first permutation of each topology. */
 bool bgme_plan_permutations_may_fit(bgme_plan *plan);
 
+/* What bgme_plan_forecast() gives, at that point or for dressed currents at any. */
+double bgme_plan_program_forecast(bgme_plan *plan);
+
 /* Adds to the error message the options with which the request would fit, if any are known to. */
 void bgme_suggest_strategy(const bgme_request *request);
 

@@ -1,9 +1,12 @@
 core_sources += files(
   'amplitudes.c',
+  'couplings.c',
   'helicities.c',
   'limits.c',
+  'method.c',
   'plan.c',
-  'request.c',
   'sectors.c',
+  'structure.c',
+  'survey.c',
   'tables.c',
 )

@@ -1,30 +1,20 @@
 #include "lib/core/plan/plan.h"
 
 #include "lib/core/graph/merge.h"
+#include "lib/core/graph/recursion.h"
+#include "lib/core/plan/limits.h"
 #include "lib/core/support/error.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-bool bgme_plan_is_minimal(const bgme_plan *plan)
+static bgme_strategy strategy_of(const bgme_plan *plan)
 {
-    const bgme_options *options = plan->request->options;
-    const bgme_partons partons = plan->request->legs.partons;
-    /* Gluons alone have n - 1 times as many flows as orderings, so their leading sum uses the
-     * orderings. */
-    return options->colour == BGME_COLOUR_SUMMED ||
-           (options->colour == BGME_COLOUR_LEADING && partons.gluons && !partons.quarks &&
-            !options->choose_flow);
-}
-
-static bgme_strategy strategy_of(const bgme_request *request)
-{
-    const bgme_options *options = request->options;
-    const bgme_legs *legs = &request->legs;
-    bgme_strategy s = {.colour = options->colour,
-                       .helicity = options->helicity,
-                       .choose_flow = options->choose_flow,
-                       .seed = options->seed,
+    const bgme_legs *legs = &plan->legs;
+    bgme_strategy s = {.colour = plan->method.colour,
+                       .helicity = plan->method.helicity,
+                       .choose_flow = plan->method.chooses_flow,
+                       .seed = plan->request->options->seed,
                        .fermions = legs->fermions,
                        .quarks = legs->partons.quarks,
                        .antiquarks = legs->partons.antiquarks,
@@ -33,49 +23,66 @@ static bgme_strategy strategy_of(const bgme_request *request)
     return s;
 }
 
-/* The colour factor that all flows or dressed amplitudes have in common. */
+/* The colour factor that all flows or dressed amplitudes have in common: 1/2 for each gluon, from
+ * Tr(T^a T^b), and at leading colour N for each closed index loop. */
 static double common_colour_factor(const bgme_plan *plan)
 {
-    const bgme_partons partons = plan->request->legs.partons;
-    const int colour = plan->request->options->colour;
-    if (bgme_plan_is_minimal(plan)) return 1;
+    const bgme_partons partons = plan->legs.partons;
+    if (plan->method.basis == BGME_MINIMAL_BASIS) return 1;
     const double generators = ldexp(1, -bgme_count_legs(partons.gluons));
-    if (colour == BGME_COLOUR_SAMPLED || colour == BGME_COLOUR_DRESSED) return generators;
+    if (!plan->method.leading_colour) return generators;
     const double ring =
         partons.gluons && !partons.quarks ? 1 - 1.0 / (BGME_COLOURS * BGME_COLOURS) : 1;
     return generators * ring * pow(BGME_COLOURS, bgme_count_legs(partons.quarks | partons.gluons));
 }
 
-static bgme_signature signature_of(const bgme_request *request)
+/* The number of initial states, times n! for each n identical outgoing particles. */
+static double divisor_of(const bgme_plan *plan)
 {
-    const bgme_legs *legs = &request->legs;
-    const bgme_options *options = request->options;
-    bgme_signature s = {.n_legs = legs->count,
-                        .n_incoming = request->subprocess->n_incoming,
-                        .momenta_policy = options->momenta,
-                        .strong_power = legs->count - 2 - bgme_request_highest_order(request),
-                        .strategy = strategy_of(request),
-                        .norm = legs->halved ? 2 : 1};
+    const bgme_legs *legs = &plan->legs;
     double divisor = 1;
-    for (int leg = 0; leg < legs->count; leg++) {
-        const bgme_species *species = &request->model.species[legs->species[leg]];
-        s.mass[leg] = species->mass;
-        if (leg < s.n_incoming && options->average == BGME_ON)
-            divisor *= legs->n_spins[leg] * species->particle->colours;
+    for (int leg = 0; leg < legs->n_incoming && plan->method.average; leg++)
+        divisor *= legs->n_spins[leg] * plan->rules.species.items[legs->species[leg]].colours;
+    for (int leg = legs->n_incoming; leg < legs->count && plan->method.symmetry_factor; leg++) {
         int identical = 1;
-        for (int other = s.n_incoming; other < leg; other++)
+        for (int other = legs->n_incoming; other < leg; other++)
             identical += legs->species[other] == legs->species[leg];
-        if (options->symmetry_factor == BGME_ON) divisor *= identical;
+        divisor *= identical;
     }
-    s.norm /= divisor;
-    return s;
+    return divisor;
+}
+
+/* Sets up all that does not need the graph. */
+static bgme_plan *begin_plan(const bgme_request *request)
+{
+    const bgme_structure *structure = request->structure;
+    bgme_plan *plan = calloc(1, sizeof *plan);
+    if (!plan) return NULL;
+    plan->request = request;
+    plan->method = request->method;
+    plan->budget = (bgme_budget){request->options->max_memory, request->bytes_taken, BGME_OK};
+    bgme_rules_for_strategy(&plan->rules, &structure->rules, plan->method.singlet_gluon,
+                            plan->method.basis == BGME_DRESSED, &plan->budget);
+    bgme_layout_init(&plan->layout, structure, &plan->budget);
+    if (plan->budget.status != BGME_OK) return plan;
+    bgme_legs_init(&plan->legs, &plan->rules, structure->n_legs, structure->n_incoming,
+                   structure->species, plan->method.one_state);
+    if (plan->method.uses_parity) bgme_legs_use_parity(&plan->legs);
+    plan->signature = (bgme_signature){.n_legs = structure->n_legs,
+                                       .n_incoming = structure->n_incoming,
+                                       .momenta_policy = plan->method.momenta_policy,
+                                       .strong_power = bgme_common_strong_power(structure),
+                                       .norm = (plan->legs.halved ? 2 : 1) / divisor_of(plan) *
+                                               common_colour_factor(plan),
+                                       .strategy = strategy_of(plan)};
+    return plan;
 }
 
 /* Spreading a leg repeats the work of every node that lacks it, so the legs that are in most of the
  * work are spread first. */
 static void choose_axes(bgme_plan *plan)
 {
-    const bgme_legs *legs = &plan->request->legs;
+    const bgme_legs *legs = &plan->legs;
     double work[BGME_MAX_LEGS] = {0};
     for (size_t i = 0; i < plan->graph.nodes.count; i++) {
         const bgme_node *node = &plan->graph.nodes.items[i];
@@ -84,13 +91,13 @@ static void choose_axes(bgme_plan *plan)
                 (double)node->n_terms * (1 << bgme_count_legs(node->legs));
     }
     /* Sampled colours move the gluons' axes about, which needs them last and all in one lane. */
-    const bool moves_gluons = plan->request->options->colour == BGME_COLOUR_SAMPLED;
+    const bool moves_gluons = plan->method.adds_orderings;
     for (int leg = 0; leg < legs->count; leg++) {
         if (legs->n_states[leg] == 1) continue;
         if (moves_gluons)
             work[leg] = bgme_has_leg(plan->signature.strategy.free_gluons, leg);
         else if (legs->n_states[leg] == 2 && plan->max_spread < BGME_MAX_SPREAD &&
-                 !bgme_plan_keeps_squares(plan))
+                 !plan->method.keeps_squares)
             plan->max_spread++;
         else
             work[leg] = -1;
@@ -101,20 +108,29 @@ static void choose_axes(bgme_plan *plan)
     }
 }
 
+bgme_status bgme_plan_forecast(const bgme_request *request, double *bytes)
+{
+    bgme_plan *plan = begin_plan(request);
+    if (!plan) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory while planning");
+    bgme_recursion recursion = {0};
+    if (plan->budget.status == BGME_OK && plan->method.basis != BGME_DRESSED)
+        bgme_plan_topologies(plan, &recursion);
+    *bytes = plan->budget.status == BGME_OK ? bgme_plan_program_forecast(plan) : 0;
+    const bgme_status status = plan->budget.status;
+    bgme_recursion_release(&recursion);
+    bgme_plan_destroy(plan);
+    return status;
+}
+
 bgme_status bgme_plan_create(const bgme_request *request, bgme_plan **out)
 {
     *out = NULL;
-    bgme_plan *plan = calloc(1, sizeof *plan);
+    bgme_plan *plan = begin_plan(request);
     if (!plan) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory while planning");
-    plan->request = request;
-    plan->budget.limit = request->options->max_memory;
-    plan->signature = signature_of(request);
-    plan->signature.norm *= common_colour_factor(plan);
-    for (int i = 0; i < BGME_FIRST_FREE_ENTRY; i++)
-        BGME_PUSH(&plan->budget, plan->couplings,
-                  i < BGME_MAX_LEGS ? plan->signature.mass[i]
-                                    : (i == BGME_ENTRY_ONE) - (i == BGME_ENTRY_MINUS_ONE));
-    bgme_plan_amplitudes(plan);
+    bgme_recursion recursion = {0};
+    if (plan->budget.status == BGME_OK) bgme_plan_topologies(plan, &recursion);
+    if (plan->budget.status == BGME_OK) bgme_plan_permute(plan, &recursion);
+    bgme_recursion_release(&recursion);
     if (plan->budget.status == BGME_OK) bgme_merge_multiples(&plan->graph);
     if (plan->budget.status == BGME_OK) bgme_plan_sectors(plan);
     if (plan->budget.status == BGME_OK) choose_axes(plan);
@@ -141,7 +157,8 @@ void bgme_plan_destroy(bgme_plan *plan)
     free(plan->sectors.items);
     free(plan->words.items);
     free(plan->numbers.items);
-    free(plan->couplings.items);
+    bgme_layout_release(&plan->layout);
+    bgme_rules_release(&plan->rules);
     free(plan);
 }
 
@@ -151,7 +168,7 @@ double bgme_plan_amplitude_cells(const bgme_plan *plan, int spread)
     for (size_t i = 0; i < plan->sectors.count; i++)
         cells = fmax(cells, (double)bgme_plan_rows(plan, &plan->sectors.items[i]));
     for (int axis = 0; axis < plan->n_axes - spread; axis++)
-        cells *= plan->request->legs.n_states[plan->axes[axis]];
+        cells *= plan->legs.n_states[plan->axes[axis]];
     return cells * plan->n_complex_parts;
 }
 
@@ -162,7 +179,7 @@ void bgme_plan_describe(const bgme_plan *plan, bgme_facts *facts)
          sum < plan->colour_sums.items + plan->colour_sums.count; sum++)
         for (int b = 0; b < sum->n_blocks; b++)
             side = sum->blocks[b].side > side ? sum->blocks[b].side : side;
-    bgme_facts_add_count(facts, "diagrams", plan->request->diagrams);
+    bgme_facts_add_count(facts, "diagrams", plan->request->structure->diagrams);
     bgme_facts_add_count(facts, "colour_orderings",
                          (double)(plan->basis.n_topologies * bgme_plan_permutations(plan)));
     bgme_facts_add_word(facts, "colour_transform",

@@ -5,14 +5,15 @@
 
 #include "colour/sum.h"
 #include "lib/core/graph/graph.h"
-#include "lib/core/plan/request.h"
+#include "lib/core/graph/legs.h"
+#include "lib/core/plan/couplings.h"
 #include "lib/core/support/facts.h"
 
 typedef struct bgme_amplitude {
     bgme_node_id node;
     uint32_t sector, topology, permutation;
-    uint32_t qed_order;
-    uint32_t row; /* Its place in the sector. Amplitudes with the same row are added. */
+    uint32_t combination; /* Of coupling orders. */
+    uint32_t row;         /* Its place in the sector. Amplitudes with the same row are added. */
 } bgme_amplitude;
 
 /* The amplitudes for one choice of the massless fermions' helicities. */
@@ -22,9 +23,16 @@ typedef struct bgme_sector {
     size_t n_groups;   /* It is applied to this many groups of rows: one, or one for each flow. */
 } bgme_sector;
 
+struct bgme_recursion;
+
 typedef struct bgme_plan {
     const bgme_request *request;
     bgme_budget budget; /* Of max_memory; programs and back ends draw on it too. */
+    /* Of that, what the programs made so far keep, and what an engine needs for its arenas. */
+    size_t program_bytes, arena_bytes;
+    bgme_method method;
+    bgme_rules rules; /* The structure's, with what the method adds. */
+    bgme_legs legs;
     bgme_signature signature;
     bgme_graph graph;
     bgme_basis basis;
@@ -35,9 +43,9 @@ typedef struct bgme_plan {
     /* The strategy's tables. Programs start their maps and constants with them. */
     BGME_ARRAY(uint32_t) words;
     BGME_ARRAY(double) numbers;
-    BGME_ARRAY(double) couplings; /* The coupling table. */
-    int n_complex_parts;          /* Of the amplitudes: 1 if they are real, else 2. */
-    int max_spread;               /* The number of legs with two states. */
+    bgme_table_layout layout; /* Of the coupling table. The first program completes it. */
+    int n_complex_parts;      /* Of the amplitudes: 1 if they are real, else 2. */
+    int max_spread;           /* The number of legs with two states. */
     /* The legs with more than one state, from the fastest axis to the slowest. Those that can be
      * spread come last, and are spread from the end. */
     int n_axes;
@@ -48,31 +56,23 @@ typedef struct bgme_plan {
 bgme_status bgme_plan_create(const bgme_request *request, bgme_plan **out);
 void bgme_plan_destroy(bgme_plan *plan);
 
+/* An estimate from below of what the programs of a plan will keep, for a fraction of the time of
+ * making it. It fails, as bgme_plan_create() would, if that is too much. */
+bgme_status bgme_plan_forecast(const bgme_request *request, double *bytes);
+
 void bgme_plan_describe(const bgme_plan *plan, bgme_facts *facts);
 
-/* The steps of bgme_plan_create(). They report through the budget. */
-void bgme_plan_amplitudes(bgme_plan *plan);
+/* The steps of bgme_plan_create(). They report through the budget. The first builds one permutation
+ * of each topology, and the second the others. */
+void bgme_plan_topologies(bgme_plan *plan, struct bgme_recursion *recursion);
+void bgme_plan_permute(bgme_plan *plan, struct bgme_recursion *recursion);
 void bgme_plan_sectors(bgme_plan *plan);
 void bgme_plan_tables(bgme_plan *plan);
 
-/* Whether the amplitudes are those of the minimal basis, or of colour flows or dressed currents. */
-bool bgme_plan_is_minimal(const bgme_plan *plan);
-
-/* How many permutations of each topology are in the graph; the sampling strategies need only one.
- */
+/* How many permutations of each topology are in the graph. */
 static inline size_t bgme_plan_permutations(const bgme_plan *plan)
 {
-    const int colour = plan->request->options->colour;
-    return colour == BGME_COLOUR_SUMMED || colour == BGME_COLOUR_LEADING
-               ? plan->basis.n_permutations
-               : 1;
-}
-
-/* Whether each sector, or each flow, keeps its own squares for a choice among them. */
-static inline bool bgme_plan_keeps_squares(const bgme_plan *plan)
-{
-    return plan->signature.strategy.choose_flow ||
-           plan->signature.strategy.helicity == BGME_HELICITY_RESOLVED;
+    return plan->method.draws_colours ? 1 : plan->basis.n_permutations;
 }
 
 static inline size_t bgme_plan_rows(const bgme_plan *plan, const bgme_sector *sector)

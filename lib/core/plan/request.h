@@ -1,34 +1,34 @@
-/* A process in a model: its legs, and the coupling orders at which it has diagrams. */
+/* All that goes into a plan. The plan borrows it, and it borrows what it points to. */
 #ifndef BGME_PLAN_REQUEST_H
 #define BGME_PLAN_REQUEST_H
 
-#include "lib/core/graph/diagrams.h"
-#include "lib/core/input/options.h"
+#include "lib/core/input/subprocess.h"
+#include "lib/core/plan/method.h"
 
-typedef struct bgme_request {
-    const bgme_subprocess *subprocess;
-    const bgme_options *options;
-    bgme_model model;
-    bgme_legs legs;
-    /* The powers of e that contribute to the amplitude and to its square, one bit each. */
-    uint32_t amplitude_orders, squared_orders;
-    double diagrams;
-    unsigned features; /* As in bgme_diagram_count. */
-    /* For helicity=sampled: what to draw from. Whoever makes the plan provides it. */
-    const struct bgme_helicity_table *helicities;
-} bgme_request;
+/* The values of a structure's couplings, for one subprocess. */
+typedef struct bgme_values {
+    const double complex *of_theory;
+    const int *key; /* By coupling of the structure: its number in the theory. */
+} bgme_values;
 
-/* Fails with BGME_ERR_NO_DIAGRAM and the reason if there is nothing to calculate. The request
- * borrows its two arguments; free it with free(). */
-bgme_status bgme_request_create(const bgme_subprocess *subprocess, const bgme_options *options,
-                                bgme_request **out);
-
-static inline int bgme_request_highest_order(const bgme_request *request)
+static inline double complex bgme_value(bgme_values values, int coupling)
 {
-    return 31 - __builtin_clz(request->amplitude_orders);
+    return values.of_theory[values.key[coupling]];
 }
 
-/* The lowest and highest power of alpha_s in the square. */
-void bgme_request_alpha_s_powers(const bgme_request *request, int *lowest, int *highest);
+typedef struct bgme_request {
+    const bgme_structure *structure;
+    bgme_method method;
+    const struct bgme_helicity_table *helicities; /* If the method draws them. */
+    /* For the back end: where to run, and the arenas that all engines of the handle share. */
+    const bgme_options *options;
+    struct bgme_pool *arenas;
+    size_t bytes_taken; /* Of max_memory, by the rest of the handle. */
+    /* A subprocess that has this structure, for messages and for a program's first coupling table.
+     */
+    const bgme_model *model;
+    const bgme_subprocess *subprocess;
+    bgme_values values;
+} bgme_request;
 
 #endif

@@ -62,7 +62,7 @@ static void add_flow_outcomes(bgme_plan *plan)
 
 static void add_helicity_outcomes(bgme_plan *plan)
 {
-    const bgme_legs *legs = &plan->request->legs;
+    const bgme_legs *legs = &plan->legs;
     size_t n_columns = 1;
     for (int axis = 0; axis < plan->n_axes; axis++)
         n_columns *= (size_t)legs->n_states[plan->axes[axis]];
@@ -81,14 +81,13 @@ static void add_helicity_outcomes(bgme_plan *plan)
 void bgme_plan_tables(bgme_plan *plan)
 {
     bgme_strategy *strategy = &plan->signature.strategy;
-    if (strategy->helicity == BGME_HELICITY_SAMPLED)
-        add_helicities(plan, plan->request->helicities);
+    if (plan->method.draws_helicities) add_helicities(plan, plan->request->helicities);
     strategy->flows = begin_table(plan);
-    if (strategy->colour == BGME_COLOUR_SAMPLED)
+    if (plan->method.adds_orderings)
         for (; strategy->flows.count < plan->basis.n_topologies; strategy->flows.count++)
             add_code(plan, bgme_ordering_code(&plan->basis.topologies[strategy->flows.count]));
     strategy->outcomes = begin_table(plan);
     strategy->n_complex_parts = (uint32_t)plan->n_complex_parts;
-    if (strategy->choose_flow) add_flow_outcomes(plan);
-    if (strategy->helicity == BGME_HELICITY_RESOLVED) add_helicity_outcomes(plan);
+    if (plan->method.chooses_flow) add_flow_outcomes(plan);
+    if (plan->method.circular) add_helicity_outcomes(plan);
 }

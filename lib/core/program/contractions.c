@@ -1,5 +1,6 @@
 #include "lib/core/program/contractions.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* About as many rows of amplitudes as stay in a core's own cache. */
@@ -110,13 +111,13 @@ static size_t merge_twins(const bgme_graph *graph, bgme_contraction *contraction
         if (i + 1 == count) break;
         const bgme_contraction next = contractions[i + 1];
         const bgme_term *term = &graph->terms.items[c->term];
-        const double complex other_factor = graph->terms.items[next.term].factor;
+        const bgme_term *other = &graph->terms.items[next.term];
         if (term->kernel != BGME_OP_DOT || next.current != c->current ||
             next.amputated != c->amputated || next.row == c->row ||
-            (other_factor != term->factor && other_factor != -term->factor))
+            other->coupling != term->coupling || fabs(other->constant) != fabs(term->constant))
             continue;
         c->twin_row = next.row;
-        c->twin_opposite = other_factor != term->factor;
+        c->twin_opposite = other->constant != term->constant;
         c->misses |= (uint8_t)(next.misses << 1);
         i++;
     }

@@ -31,21 +31,22 @@ void bgme_lowering_release(bgme_lowering *lowering)
     bgme_memo_release(&lowering->map_by_shape);
 }
 
-/* A number comes into the table with both signs, so that every spread finds the same table. */
-static uint32_t entry_of(bgme_plan *plan, double number)
+static uint32_t entry_of(const bgme_lowering *l, double constant, int coupling, bool imaginary)
 {
-    for (size_t i = BGME_ENTRY_ZERO; i < plan->couplings.count; i++)
-        if (plan->couplings.items[i] == number) return (uint32_t)i;
-    BGME_PUSH(&plan->budget, plan->couplings, -number);
-    BGME_PUSH(&plan->budget, plan->couplings, number);
-    return (uint32_t)plan->couplings.count - 1;
+    return bgme_layout_entry(&l->plan->layout, constant, coupling, imaginary, &l->plan->budget);
+}
+
+/* The entry that holds a leg's mass. Generated code knows the value of the one for zero. */
+static uint16_t mass_entry(const bgme_lowering *l, int leg)
+{
+    return (uint16_t)(bgme_has_leg(l->plan->legs.massive, leg) ? leg : BGME_ENTRY_ZERO);
 }
 
 static uint32_t count_states(const bgme_lowering *l, bgme_legset legs)
 {
     uint32_t count = 1;
     for (legs &= l->axis_legs; legs; legs &= legs - 1)
-        count *= (uint32_t)l->plan->request->legs.n_states[bgme_lowest_leg(legs)];
+        count *= (uint32_t)l->plan->legs.n_states[bgme_lowest_leg(legs)];
     return count;
 }
 
@@ -122,7 +123,7 @@ static uint32_t map_into(bgme_lowering *l, bgme_place target, bgme_legset legs, 
     for (int index = BGME_RIGHT_INDEX; index >= BGME_LEFT_INDEX; index--)
         if (indices & index) extend_map(l, first, BGME_COLOURS, step_of(target, index));
     for (int axis = 0; axis < plan->n_axes - l->spread; axis++) {
-        const int leg = plan->axes[axis], n_states = plan->request->legs.n_states[leg];
+        const int leg = plan->axes[axis], n_states = plan->legs.n_states[leg];
         if (bgme_has_leg(legs, leg)) extend_map(l, first, n_states, step);
         if (bgme_has_leg(target.legs, leg)) step *= (uint32_t)n_states;
     }
@@ -165,15 +166,17 @@ typedef struct product {
     uint32_t out;      /* In the target: where this operation's fixed colour is. */
     bool all_colours;  /* Whether each operation writes every colour of the target. */
     bool spinor_first; /* The kernel is complex by itself and can multiply by i. */
+    bool imaginary;    /* Which part of the coupling is at hand. */
     bool unwritten;
 } product;
 
-/* One operation: factor * i^turns times the sources. */
-static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
+/* One operation: the sources times i^turns and one part of the term's coupling. */
+static void emit_product(bgme_lowering *l, product *p, int turns)
 {
     const bgme_term *term = p->term;
     bgme_op op = {term->kernel, .out = p->out,
-                  .product = {.factor = entry_of(l->plan, turns & 2 ? -factor : factor),
+                  .product = {.factor = entry_of(l, turns & 2 ? -term->constant : term->constant,
+                                                 term->coupling, p->imaginary),
                               .others = p->others,
                               .half = term->half,
                               .opposite = term->opposite}};
@@ -206,11 +209,11 @@ static void emit_product(bgme_lowering *l, product *p, double factor, int turns)
 
 /* Multiplies out the parts of the sources from `next` on. While the phase so far is real, the
  * parts of the last complex source are those of the result, and just make one more axis. */
-static void emit_parts(bgme_lowering *l, product *p, double factor, int turns, int next)
+static void emit_parts(bgme_lowering *l, product *p, int turns, int next)
 {
     while (next < p->n_sources && p->sources[next].place.n_complex_parts == 1) next++;
     if (next == p->n_sources) {
-        emit_product(l, p, factor, turns);
+        emit_product(l, p, turns);
         return;
     }
     source *s = &p->sources[next];
@@ -223,7 +226,7 @@ static void emit_parts(bgme_lowering *l, product *p, double factor, int turns, i
         as_axis &= p->sources[later].place.n_complex_parts == 1;
     for (int part = 0; part < (as_axis ? 1 : 2); part++) {
         s->part = as_axis ? BOTH_PARTS : part;
-        emit_parts(l, p, factor, turns + part, next + 1);
+        emit_parts(l, p, turns + part, next + 1);
     }
 }
 
@@ -244,9 +247,11 @@ static void emit_colours(bgme_lowering *l, product *p, int summed)
             count_states(l, s->place.legs) > 1)
             row = s;
     if (!summed && !row) {
-        const double complex factor = p->term->factor;
-        if (creal(factor) != 0) emit_parts(l, p, creal(factor), 0, 0);
-        if (cimag(factor) != 0) emit_parts(l, p, cimag(factor), 1, 0);
+        const int parts = l->plan->graph.parts[p->term->coupling];
+        p->imaginary = false;
+        if (parts & BGME_HAS_REAL) emit_parts(l, p, 0, 0);
+        p->imaginary = true;
+        if (parts & BGME_HAS_IMAGINARY) emit_parts(l, p, 1, 0);
         return;
     }
     const int index = summed & -summed;
@@ -289,15 +294,17 @@ void bgme_lower_product(bgme_lowering *lowering, const bgme_term *term, bgme_pla
 static bgme_leg_op leg_op(const bgme_lowering *l, const bgme_term *term)
 {
     const bgme_plan *plan = l->plan;
-    const bgme_legs *legs = &plan->request->legs;
+    const bgme_legs *legs = &plan->legs;
     const int leg = term->leg;
-    bgme_leg_op op = {.mass = plan->signature.mass[leg] != 0 ? (uint32_t)leg : BGME_ENTRY_ZERO,
-                      .massive = plan->signature.mass[leg] != 0,
+    bgme_leg_op op = {.mass = mass_entry(l, leg),
+                      .massive = bgme_has_leg(legs->massive, leg),
                       .at = l->at[term->operand[0]],
                       .first_state = term->first_state,
                       .n_states = (uint8_t)count_states(l, 1U << leg),
                       .circular = term->circular,
-                      .antiparticle = plan->request->subprocess->pdg[leg] < 0,
+                      .antiparticle =
+                          plan->rules.species.items[legs->species[leg]].is_antiparticle !=
+                          (leg < legs->n_incoming),
                       .half = term->half};
     for (int bit = 0; bit < l->spread; bit++)
         if (plan->axes[plan->n_axes - l->spread + bit] == leg)
@@ -307,17 +314,16 @@ static bgme_leg_op leg_op(const bgme_lowering *l, const bgme_term *term)
 
 static void set_kinematics(const bgme_lowering *l, const bgme_term *term, bgme_kinematic_op *op)
 {
-    op->mass2 = entry_of(l->plan, creal(term->factor));
-    op->mass_width = entry_of(l->plan, -cimag(term->factor));
-    op->has_width = cimag(term->factor) != 0;
     op->momentum = l->at[term->operand[0]];
     op->other_momentum = l->at[term->operand[1]];
-    op->timelike_width_only = l->plan->request->options->spacelike_widths == BGME_OFF;
-    op->of_two_legs = term->kernel == BGME_OP_DENOMINATOR && term->operand[1];
+    if (term->kernel != BGME_OP_DENOMINATOR) return;
+    op->has_width = (l->plan->graph.parts[term->coupling] & BGME_HAS_IMAGINARY) != 0;
+    op->mass2 = entry_of(l, 1, term->coupling, false);
+    op->mass_width = op->has_width ? entry_of(l, -1, term->coupling, true) : BGME_ENTRY_ZERO;
+    op->timelike_width_only = l->plan->method.timelike_widths_only;
+    op->of_two_legs = term->operand[1] != 0;
     for (int i = 0; op->of_two_legs && i < 2; i++) /* Node 1 is the momentum of leg 0. */
-        op->leg_mass[i] = l->plan->signature.mass[term->operand[i] - 1] != 0
-                              ? (uint16_t)(term->operand[i] - 1)
-                              : BGME_ENTRY_ZERO;
+        op->leg_mass[i] = mass_entry(l, (int)term->operand[i] - 1);
 }
 
 void bgme_lower_term(bgme_lowering *lowering, const bgme_term *term, bgme_place target, bool first)

@@ -8,7 +8,6 @@
 #include "lib/core/support/error.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Freed blocks of one size. */
 typedef struct free_list {
@@ -125,7 +124,7 @@ static void schedule_early(scheduler *s, uint32_t kernels)
 
 static bool is_mixed(const scheduler *s)
 {
-    return s->plan->request->options->precision == BGME_PRECISION_MIXED;
+    return s->plan->method.single_colour_sum && !s->plan->method.single_currents;
 }
 
 /* Sectors take turns in the same rows, unless all change precision together. */
@@ -205,15 +204,16 @@ static void schedule_colour_sum(scheduler *s, size_t index)
 
     const bgme_stored_sum *sum = &s->sums[sector->colour_sum];
     const double orderings = (double)sector->n_amplitudes;
-    bgme_cost_add(&s->unmerged_cost, (bgme_cost){bgme_plan_is_minimal(plan) ? orderings : 1, 1},
+    bgme_cost_add(&s->unmerged_cost,
+                  (bgme_cost){plan->method.basis == BGME_MINIMAL_BASIS ? orderings : 1, 1},
                   orderings * s->width);
     bgme_lower_transform(&s->lowering, sum, rows_of(s, index));
     const uint32_t rows =
         s->accumulators ? schedule_accumulation(s, index, n_rows) : rows_of(s, index);
     for (size_t group = 0; group < sector->n_groups; group++) {
-        const size_t part = plan->signature.strategy.choose_flow ? group
-                            : bgme_plan_keeps_squares(plan)      ? index
-                                                                 : 0;
+        const size_t part = plan->method.chooses_flow    ? group
+                            : plan->method.keeps_squares ? index
+                                                         : 0;
         bgme_lower_squares(&s->lowering, sum,
                            rows + (uint32_t)(group * n_rows / sector->n_groups) * s->row_stride,
                            s->squares + (uint32_t)part * s->width);
@@ -223,20 +223,19 @@ static void schedule_colour_sum(scheduler *s, size_t index)
 static void size_rows(scheduler *s)
 {
     const bgme_plan *plan = s->plan;
-    s->row = (bgme_place){0, plan->request->legs.all, plan->n_complex_parts, 1, 0};
+    s->row = (bgme_place){0, plan->legs.all, plan->n_complex_parts, 1, 0};
     s->width = bgme_lowering_cells(&s->lowering, s->row);
     /* Rows a power of two apart would all fall into the same few sets of the cache. */
     s->row_stride = s->width + (s->width % 8 == 0);
     s->n_squares = s->width;
-    if (bgme_plan_keeps_squares(plan))
-        s->n_squares *=
-            (uint32_t)(plan->signature.strategy.choose_flow ? plan->sectors.items[0].n_groups
-                                                            : plan->sectors.count);
+    if (plan->method.keeps_squares)
+        s->n_squares *= (uint32_t)(plan->method.chooses_flow ? plan->sectors.items[0].n_groups
+                                                             : plan->sectors.count);
 }
 
 /* Gives cells to the squares and the rows. What is handed from double to single precision has to
  * lie before the squares: the kinematics, or with mixed precision the rows. */
-static void lay_out_arena(scheduler *s, int precision)
+static void lay_out_arena(scheduler *s)
 {
     const bgme_plan *plan = s->plan;
     const size_t row_cells =
@@ -245,12 +244,11 @@ static void lay_out_arena(scheduler *s, int precision)
     s->n_cells = plan->graph.n_input_cells;
     /* Sums of momenta and their squares cancel too much for single precision. */
     schedule_early(s, 1U << BGME_OP_DENOMINATOR |
-                          (precision == BGME_PRECISION_FLOAT ? 1U << BGME_OP_ADD_MOMENTA : 0));
+                          (plan->method.single_currents ? 1U << BGME_OP_ADD_MOMENTA : 0));
     if (is_mixed(s)) s->row.at = extend(s, plan->sectors.count * row_cells);
     s->squares = extend(s, s->n_squares);
     if (!is_mixed(s)) s->row.at = extend(s, row_cells);
-    if (plan->signature.strategy.colour == BGME_COLOUR_SAMPLED)
-        s->accumulators = extend(s, plan->sectors.count * row_cells);
+    if (plan->method.adds_orderings) s->accumulators = extend(s, plan->sectors.count * row_cells);
 }
 
 /* Returns the operation at which single precision would take over. */
@@ -275,24 +273,62 @@ static size_t schedule_sectors(scheduler *s)
 static void schedule(scheduler *s)
 {
     const bgme_plan *plan = s->plan;
-    const int precision = plan->request->options->precision;
     size_rows(s);
     count_uses(s);
     for (size_t i = 0; i < plan->colour_sums.count; i++)
         s->sums[i] =
             bgme_store_sum(&s->lowering, &plan->colour_sums.items[i], s->width, s->row_stride);
-    lay_out_arena(s, precision);
+    lay_out_arena(s);
     const size_t cells_without_currents = s->n_cells, handover = schedule_sectors(s);
 
-    s->n_double_ops = precision == BGME_PRECISION_DOUBLE ? s->lowering.ops.count : handover;
-    s->n_double_cells = precision == BGME_PRECISION_FLOAT ? s->squares + s->n_squares : s->n_cells;
-    s->n_single_cells = precision == BGME_PRECISION_FLOAT ? s->n_cells
-                        : is_mixed(s)                     ? cells_without_currents
-                                                          : 0;
+    s->n_double_ops = !plan->method.single_colour_sum ? s->lowering.ops.count : handover;
+    s->n_double_cells = plan->method.single_currents ? s->squares + s->n_squares : s->n_cells;
+    s->n_single_cells = plan->method.single_currents ? s->n_cells
+                        : is_mixed(s)                ? cells_without_currents
+                                                     : 0;
     if (s->budget->status == BGME_OK &&
         (s->n_cells > INT32_MAX || s->lowering.constants.count > UINT32_MAX))
         s->budget->status =
             BGME_FAIL(BGME_ERR_LIMIT, "the plan is too large to address; use fewer legs");
+}
+
+/* Takes an array from the lowering, without the room that it had to grow. */
+static void *take_array(bgme_plan *plan, void *items, size_t bytes)
+{
+    void *shrunk = bytes && plan->budget.status == BGME_OK ? realloc(items, bytes) : items;
+    if (bytes && !shrunk) bgme_budget_out_of_memory(&plan->budget);
+    plan->program_bytes += bytes;
+    return shrunk ? shrunk : items;
+}
+
+static void fill_program(scheduler *s, bgme_program *program)
+{
+    bgme_plan *plan = s->plan;
+    bgme_lowering *l = &s->lowering;
+    const uint32_t n_runs = 1U << (plan->max_spread - l->spread);
+    *program = (bgme_program){.signature = plan->signature,
+                              .spread = l->spread,
+                              .n_cells = (uint32_t)s->n_double_cells,
+                              .n_single_cells = (uint32_t)s->n_single_cells,
+                              .squares = s->squares,
+                              .n_runs = n_runs,
+                              .run_length = s->n_squares / n_runs,
+                              .n_ops = l->ops.count,
+                              .n_maps = l->maps.count,
+                              .n_constants = l->constants.count,
+                              .n_couplings = plan->layout.entries.count,
+                              .cost = l->cost,
+                              .unmerged_cost = s->unmerged_cost,
+                              .n_double_ops = s->n_double_ops};
+    program->ops = take_array(plan, l->ops.items, l->ops.count * sizeof *l->ops.items);
+    program->maps = take_array(plan, l->maps.items, l->maps.count * sizeof *l->maps.items);
+    program->constants = take_array(plan, l->constants.items, l->constants.count * sizeof(double));
+    l->ops.items = NULL;
+    l->maps.items = NULL;
+    l->constants.items = NULL;
+    program->couplings = bgme_budget_calloc(s->budget, program->n_couplings, sizeof(double));
+    if (program->couplings)
+        bgme_layout_fill(&plan->layout, plan->request->values, program->couplings);
 }
 
 bgme_status bgme_program_create(bgme_plan *plan, int spread, bgme_program **out)
@@ -304,38 +340,11 @@ bgme_status bgme_program_create(bgme_plan *plan, int spread, bgme_program **out)
     s.tree_cost = bgme_budget_calloc(budget, plan->graph.nodes.count, sizeof *s.tree_cost);
     s.sums = bgme_budget_calloc(budget, plan->colour_sums.count, sizeof *s.sums);
     if (budget->status == BGME_OK) schedule(&s);
-
-    double *couplings = bgme_budget_calloc(budget, plan->couplings.count, sizeof *couplings);
     *out = bgme_budget_calloc(budget, 1, sizeof **out);
-    if (!*out) free(couplings);
-    if (*out) {
-        memcpy(couplings, plan->couplings.items, plan->couplings.count * sizeof *couplings);
-        const uint32_t n_runs = 1U << (plan->max_spread - spread);
-        **out = (bgme_program){.signature = plan->signature,
-                               .spread = spread,
-                               .n_cells = (uint32_t)s.n_double_cells,
-                               .squares = s.squares,
-                               .n_runs = n_runs,
-                               .run_length = s.n_squares / n_runs,
-                               .n_ops = s.lowering.ops.count,
-                               .n_maps = s.lowering.maps.count,
-                               .n_constants = s.lowering.constants.count,
-                               .n_couplings = plan->couplings.count,
-                               .couplings = couplings,
-                               .ops = s.lowering.ops.items,
-                               .maps = s.lowering.maps.items,
-                               .constants = s.lowering.constants.items,
-                               .cost = s.lowering.cost,
-                               .unmerged_cost = s.unmerged_cost,
-                               .n_double_ops = s.n_double_ops,
-                               .n_single_cells = (uint32_t)s.n_single_cells};
-        s.lowering.ops.items = NULL;
-        s.lowering.maps.items = NULL;
-        s.lowering.constants.items = NULL;
-    }
+    if (*out) fill_program(&s, *out);
+
     for (size_t i = 0; i < s.free_lists.count; i++) free(s.free_lists.items[i].blocks.items);
     free(s.free_lists.items);
-
     free(s.sums);
     free(s.tree_cost);
     free(s.uses_left);

@@ -1,6 +1,7 @@
 #include "lib/core/runtime/calibrate.h"
 
 #include "backends/cpu/cpu.h"
+#include "lib/core/support/workspace.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,13 +25,13 @@ typedef struct trial {
     double *members, *values, *squared_shares;
 } trial;
 
-static uint32_t sorted_code(const bgme_subprocess *subprocess, uint32_t code)
+static uint32_t sorted_code(const bgme_legs *legs, uint32_t code)
 {
-    for (int i = subprocess->n_incoming; i < subprocess->n_legs; i++)
-        for (int j = i + 1; j < subprocess->n_legs; j++) {
+    for (int i = legs->n_incoming; i < legs->count; i++)
+        for (int j = i + 1; j < legs->count; j++) {
             const uint32_t low = (uint32_t)state_in_code(code, i),
                            high = (uint32_t)state_in_code(code, j);
-            if (subprocess->pdg[i] == subprocess->pdg[j] && low > high)
+            if (legs->species[i] == legs->species[j] && low > high)
                 code ^= (low ^ high) << 2 * i | (low ^ high) << 2 * j;
         }
     return code;
@@ -39,7 +40,7 @@ static uint32_t sorted_code(const bgme_subprocess *subprocess, uint32_t code)
 static uint32_t class_of(trial *t, uint32_t code)
 {
     const bgme_signature *signature = &t->plan->signature;
-    const bgme_key key = {{sorted_code(t->plan->request->subprocess, code)}};
+    const bgme_key key = {{sorted_code(&t->plan->legs, code)}};
     uint32_t class = 0;
     if (bgme_memo_find(&t->class_by_code, key, &class)) return class;
     class = (uint32_t)t->n_classes++;
@@ -48,6 +49,12 @@ static uint32_t class_of(trial *t, uint32_t code)
         t->helicities[(size_t) class * signature->n_legs + leg] =
             (int8_t)helicity_of_state(signature, leg, state_in_code(code, leg));
     return class;
+}
+
+static double mass_of(const bgme_plan *plan, int leg)
+{
+    const bgme_species *species = &plan->rules.species.items[plan->legs.species[leg]];
+    return creal(bgme_value(plan->request->values, species->mass[BGME_ON_SHELL_MASS]));
 }
 
 /* Random directions that conserve momentum, well above threshold; momenta=repair adds the masses.
@@ -59,7 +66,7 @@ static void make_event(const bgme_plan *plan, uint64_t id, double (*p)[4])
     double masses = 0, energy = 0, sum[4] = {0};
     for (int leg = 0; leg < n; leg++) {
         const philox_block random = philox(0, id, BGME_STREAM_MATRIX_ELEMENT, (uint32_t)leg);
-        masses += signature->mass[leg];
+        masses += mass_of(plan, leg);
         for (int i = 1; i < 4 && leg >= n_in; i++) sum[i] += p[leg][i] = random.word[i] * 0x1p-32;
     }
     for (int leg = n_in; leg < n; leg++) {
@@ -70,7 +77,7 @@ static void make_event(const bgme_plan *plan, uint64_t id, double (*p)[4])
                 : sqrt(p[leg][1] * p[leg][1] + p[leg][2] * p[leg][2] + p[leg][3] * p[leg][3]);
     }
     const bool collider = plan->request->options->model == BGME_MODEL_SM || masses == 0;
-    const double total = n_in == 1 ? signature->mass[0] : fmax(2 * masses, collider ? 500 : 0);
+    const double total = n_in == 1 ? mass_of(plan, 0) : fmax(2 * masses, collider ? 500 : 0);
     for (int i = 4 * n_in; i < 4 * n; i++) p[i / 4][i % 4] *= total / energy;
     for (int leg = 0; leg < n_in; leg++) {
         p[leg][0] = total / n_in;
@@ -130,24 +137,22 @@ static bgme_status run_trial(trial *t, bgme_helicity_table *table)
     return status;
 }
 
-bgme_status bgme_calibrate_helicities(bgme_helicity_table *table, const bgme_subprocess *subprocess,
-                                      const bgme_options *options)
+/* Every back end gets the same table, so the trial is on the CPU's baseline. Its arenas are its
+ * own. */
+static bgme_status try_configurations(bgme_helicity_table *table, bgme_request request)
 {
-    /* The cheapest strategy, in a way that gives every back end the same table. */
-    bgme_options cheap = *options;
-    cheap.colour = BGME_COLOUR_LEADING_SAMPLED;
-    cheap.helicity = BGME_HELICITY_FIXED;
-    cheap.momenta = BGME_MOMENTA_REPAIR;
-    cheap.isa = BGME_ISA_BASELINE;
-    cheap.precision = BGME_PRECISION_DOUBLE;
-    cheap.compile = BGME_COMPILE_OFF;
-    bgme_request *request = NULL;
+    bgme_options portable = *request.options;
+    portable.isa = BGME_ISA_BASELINE;
+    portable.compile = BGME_COMPILE_OFF;
+    bgme_pool arenas = {0};
+    request.method = bgme_method_resolve(&portable, BGME_FOR_TRIAL, request.structure);
+    request.options = &portable;
+    request.arenas = &arenas;
     trial t = {0};
-    bgme_status status = bgme_request_create(subprocess, &cheap, &request);
-    if (status == BGME_OK) status = bgme_plan_create(request, &t.plan);
+    bgme_status status = bgme_plan_create(&request, &t.plan);
     if (status == BGME_OK) {
         const size_t most = table->rows.count;
-        t.helicities = bgme_budget_calloc(&t.plan->budget, most, (size_t)subprocess->n_legs);
+        t.helicities = bgme_budget_calloc(&t.plan->budget, most, (size_t)t.plan->legs.count);
         t.members = bgme_budget_calloc(&t.plan->budget, 3 * most, sizeof(double));
         status = t.plan->budget.status;
         if (t.helicities && t.members) {
@@ -160,6 +165,18 @@ bgme_status bgme_calibrate_helicities(bgme_helicity_table *table, const bgme_sub
     free(t.members);
     bgme_memo_release(&t.class_by_code);
     bgme_plan_destroy(t.plan);
-    free(request);
+    bgme_workspaces_free(&arenas);
     return status;
+}
+
+bgme_status bgme_calibrate_helicities(bgme_helicity_table *table, const bgme_request *request)
+{
+    bgme_request listing = *request;
+    listing.method = bgme_method_resolve(request->options, BGME_FOR_LISTING, request->structure);
+    bgme_plan *plan = NULL;
+    *table = (bgme_helicity_table){0};
+    bgme_status status = bgme_plan_create(&listing, &plan);
+    if (status == BGME_OK) status = bgme_helicity_table_init(table, plan);
+    bgme_plan_destroy(plan);
+    return status == BGME_OK ? try_configurations(table, *request) : status;
 }

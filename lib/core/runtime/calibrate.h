@@ -4,9 +4,9 @@
 
 #include "lib/core/plan/helicities.h"
 
-/* Sets the rows' importance. It depends on the process and its parameters alone, and is never zero,
- * so a poor estimate costs variance but brings no bias. */
-bgme_status bgme_calibrate_helicities(bgme_helicity_table *table, const bgme_subprocess *subprocess,
-                                      const bgme_options *options);
+/* Lists the configurations for a request, and sets their importance. That depends on the process
+ * and its parameters alone, and is never zero, so a poor estimate costs variance but brings no
+ * bias. Free the rows whatever the status. */
+bgme_status bgme_calibrate_helicities(bgme_helicity_table *table, const bgme_request *request);
 
 #endif

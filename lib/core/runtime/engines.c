@@ -1,112 +1,197 @@
-/* From a process and options to an engine. */
+#include "lib/core/runtime/engines.h"
+
 #include "backends/cuda/cuda.h"
 #include "lib/core/plan/limits.h"
 #include "lib/core/runtime/calibrate.h"
-#include "lib/core/runtime/handle.h"
 #include "lib/core/support/error.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* On failure it destroys the engine. */
-static bgme_status describe(bgme_plan *plan, bgme_engine *engine, bgme_description *description)
+static const bgme_member *member_of(const bgme_group *group, const bgme_family *family,
+                                    size_t table)
 {
-    bgme_facts facts = {0};
-    bgme_plan_describe(plan, &facts);
-    engine->describe(engine, &facts);
-    const bool wants_target = plan->request->options->block.target && !strcmp(engine->name, "cpu");
-    const bgme_status status = wants_target ? bgme_cuda_describe_target(plan, &facts) : BGME_OK;
-    if (status != BGME_OK) {
-        engine->destroy(engine);
-        return status;
-    }
-    description->signature = plan->signature;
-    bgme_request_alpha_s_powers(plan->request, &description->lowest_alpha_s_power,
-                                &description->highest_alpha_s_power);
-    description->facts = facts;
-    return BGME_OK;
+    return group->catalogue.members.items[family->members.items[table]];
 }
 
-/* `description` may be NULL, and is left alone on failure. */
-static bgme_status create_engine(const bgme_subprocess *subprocess, const bgme_options *options,
-                                 bgme_engine **out, bgme_description *description)
+bgme_request bgme_member_request(bgme_group *group, const bgme_member *member, bgme_purpose purpose)
 {
-    bgme_request *request = NULL;
-    bgme_plan *plan = NULL;
-    bgme_helicity_table helicities = {0};
-    bgme_status status = bgme_request_create(subprocess, options, &request);
-    if (status == BGME_OK && options->helicity == BGME_HELICITY_SAMPLED) {
-        request->helicities = &helicities;
-        status = bgme_helicity_table_init(&helicities, subprocess, options);
-        if (status == BGME_OK) status = bgme_calibrate_helicities(&helicities, subprocess, options);
-    }
-    if (status == BGME_OK) status = bgme_plan_create(request, &plan);
-    if (status == BGME_OK) status = bgme_engine_create(plan, out);
-    if (status == BGME_OK && description) status = describe(plan, *out, description);
-    if (status == BGME_ERR_LIMIT) {
-        bgme_error_prepend("%s: ", subprocess->name);
-        if (description) bgme_suggest_strategy(request);
-    }
-    bgme_plan_destroy(plan);
-    free(helicities.rows.items);
-    free(request);
+    const bgme_structure *structure = &member->family->structure;
+    return (bgme_request){
+        .structure = structure,
+        .method = bgme_method_resolve(&group->options, purpose, structure),
+        .options = &group->options,
+        .arenas = &group->arenas,
+        .bytes_taken = purpose < BGME_N_KEPT_PURPOSES ? group->catalogue.kept_bytes[purpose] : 0,
+        .model = group->model,
+        .subprocess = &member->subprocess,
+        .values = bgme_member_values(member)};
+}
+
+bgme_status bgme_family_forecast(bgme_group *group, const bgme_family *family, size_t bytes_taken,
+                                 double *bytes)
+{
+    bgme_request request = bgme_member_request(group, member_of(group, family, 0), BGME_FOR_VALUES);
+    request.bytes_taken = bytes_taken + (size_t)*bytes;
+    double more = 0;
+    bgme_status status = bgme_plan_forecast(&request, &more);
+    bgme_budget budget = {group->options.max_memory, request.bytes_taken, status};
+    if (bgme_budget_allows(&budget, more)) *bytes += more;
+    if (budget.status == BGME_ERR_LIMIT) bgme_suggest_strategy(&request);
+    return budget.status;
+}
+
+static bgme_status reserve_tables(const bgme_family *family, bgme_kept_engine *kept)
+{
+    bgme_budget unlimited = {.limit = SIZE_MAX};
+    const size_t size = family->members.count * kept->layout.entries.count;
+    return BGME_RESERVE(&unlimited, kept->tables, size) ? BGME_OK : unlimited.status;
+}
+
+static bgme_status bind(const bgme_group *group, const bgme_family *family, bgme_kept_engine *kept)
+{
+    const size_t length = kept->layout.entries.count, count = family->members.count;
+    const bgme_status status = reserve_tables(family, kept);
+    if (status != BGME_OK) return status;
+    for (size_t i = 0; i < count; i++)
+        bgme_layout_fill(&kept->layout, bgme_member_values(member_of(group, family, i)),
+                         kept->tables.items + i * length);
+    return kept->engine->bind(kept->engine, count, kept->tables.items);
+}
+
+bgme_status bgme_family_bind(const bgme_group *group, const bgme_family *family)
+{
+    bgme_status status = BGME_OK;
+    for (int purpose = 0; purpose < BGME_N_KEPT_PURPOSES && status == BGME_OK; purpose++)
+        if (family->engines[purpose]) status = bind(group, family, family->engines[purpose]);
     return status;
 }
 
-void bgme_process_release_engines(bgme_process *process)
+static void destroy(bgme_kept_engine *kept)
 {
-    for (int purpose = 0; purpose < BGME_N_PURPOSES; purpose++) {
-        bgme_engine *engine = atomic_exchange(&process->engines[purpose], NULL);
-        if (engine) engine->destroy(engine);
-    }
+    if (!kept) return;
+    if (kept->engine) kept->engine->destroy(kept->engine);
+    bgme_layout_release(&kept->layout);
+    free(kept->tables.items);
+    free(kept);
 }
 
-bgme_status bgme_process_replan(bgme_process *process, const bgme_options *options)
+void bgme_family_release_engines(bgme_family *family)
 {
-    bgme_engine *engine = NULL;
-    const bgme_status status =
-        create_engine(&process->subprocess, options, &engine, &process->description);
-    if (status != BGME_OK) return status;
-    bgme_process_release_engines(process);
-    process->engines[BGME_FOR_VALUES] = engine;
-    process->options = *options;
-    /* Later plans go where the first one went, which is where the caller keeps its arrays. */
-    if (options->backend == BGME_BACKEND_AUTO)
-        process->options.backend = engine->enqueue ? BGME_BACKEND_CUDA : BGME_BACKEND_CPU;
-    if (engine->enqueue) process->options.device = engine->device;
+    for (int purpose = 0; purpose < BGME_N_KEPT_PURPOSES; purpose++)
+        destroy(atomic_exchange(&family->engines[purpose], NULL));
+}
+
+/* The steps from a request to an engine, and what they leave to be freed. */
+typedef struct attempt {
+    bgme_request request;
+    bgme_helicity_table helicities;
+    bgme_plan *plan;
+    bgme_kept_engine *kept;
+} attempt;
+
+static bgme_status make_engine(bgme_group *group, const bgme_family *family, bgme_purpose purpose,
+                               attempt *a)
+{
+    *a = (attempt){.request = bgme_member_request(group, member_of(group, family, 0), purpose),
+                   .kept = calloc(1, sizeof *a->kept)};
+    if (!a->kept) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory while planning");
+    a->request.helicities = &a->helicities;
+    bgme_status status = a->request.method.draws_helicities
+                             ? bgme_calibrate_helicities(&a->helicities, &a->request)
+                             : BGME_OK;
+    if (status == BGME_OK) status = bgme_plan_create(&a->request, &a->plan);
+    if (status == BGME_OK) status = bgme_engine_create(a->plan, &a->kept->engine);
+    if (status == BGME_ERR_LIMIT) bgme_error_prepend("%s: ", a->request.subprocess->name);
+    return status;
+}
+
+/* Comes after all other uses of the plan, since it takes the plan's layout away. An engine starts
+ * with the table of the first member. */
+static bgme_status bind_first(const bgme_group *group, const bgme_family *family, attempt *a)
+{
+    a->kept->layout = a->plan->layout;
+    a->plan->layout = (bgme_table_layout){0};
+    return family->members.count > 1 ? bind(group, family, a->kept)
+                                     : reserve_tables(family, a->kept);
+}
+
+static void end_attempt(attempt *a)
+{
+    destroy(a->kept);
+    bgme_plan_destroy(a->plan);
+    free(a->helicities.rows.items);
+}
+
+/* Each plan has counted its own arenas, but the group keeps the largest beside all programs. */
+static bgme_status count_memory(bgme_group *group, const bgme_plan *plan)
+{
+    bgme_catalogue *c = &group->catalogue;
+    const size_t arena_bytes =
+        plan->arena_bytes > c->arena_bytes ? plan->arena_bytes : c->arena_bytes;
+    bgme_budget budget = {group->options.max_memory,
+                          c->kept_bytes[BGME_FOR_VALUES] + plan->program_bytes, BGME_OK};
+    if (!bgme_budget_allows(&budget, (double)arena_bytes)) return budget.status;
+    c->kept_bytes[BGME_FOR_VALUES] = budget.used;
+    c->arena_bytes = arena_bytes;
     return BGME_OK;
 }
 
-static bgme_options options_for(const bgme_process *process, bgme_purpose purpose)
+/* Later plans go where the first one went, which is where the caller keeps its arrays. */
+static void settle_backend(bgme_options *options, const bgme_engine *engine)
 {
-    bgme_options options = process->options;
-    options.helicity =
-        purpose == BGME_FOR_ALL_HELICITIES ? BGME_HELICITY_RESOLVED : BGME_HELICITY_FIXED;
-    options.choose_flow = purpose == BGME_FOR_FLOWS;
-    if (options.choose_flow && options.colour != BGME_COLOUR_LEADING_SAMPLED)
-        options.colour = BGME_COLOUR_LEADING;
-    return options;
+    if (options->backend == BGME_BACKEND_AUTO)
+        options->backend = engine->enqueue ? BGME_BACKEND_CUDA : BGME_BACKEND_CPU;
+    if (engine->enqueue) options->device = engine->device;
+}
+
+/* With the option `target`, a handle on the CPU also says what that GPU would run. */
+static bgme_status describe(bgme_plan *plan, const bgme_engine *engine, bgme_facts *facts)
+{
+    bgme_plan_describe(plan, facts);
+    engine->describe(engine, facts);
+    const bool wants_target = plan->request->options->block.target && !strcmp(engine->name, "cpu");
+    return wants_target ? bgme_cuda_describe_target(plan, facts) : BGME_OK;
+}
+
+bgme_status bgme_family_plan(bgme_group *group, bgme_family *family)
+{
+    attempt a;
+    bgme_status status = make_engine(group, family, BGME_FOR_VALUES, &a);
+    if (status == BGME_OK) status = count_memory(group, a.plan);
+    if (status == BGME_ERR_LIMIT) bgme_suggest_strategy(&a.request);
+    if (status == BGME_OK) status = describe(a.plan, a.kept->engine, &family->facts);
+    if (status == BGME_OK) status = bind_first(group, family, &a);
+    if (status == BGME_OK) {
+        family->signature = a.plan->signature;
+        settle_backend(&group->options, a.kept->engine);
+        family->engines[BGME_FOR_VALUES] = a.kept;
+        a.kept = NULL;
+    }
+    end_attempt(&a);
+    return status;
 }
 
 /* Threads that find an engine missing all plan it, and the first to finish wins. That wastes a
  * little once, but needs no lock that a fork could leave held. */
-bgme_status bgme_process_engine(const bgme_process *process, bgme_purpose purpose,
-                                bgme_engine **out)
+bgme_status bgme_family_plan_later(bgme_group *group, bgme_family *family, bgme_purpose purpose,
+                                   bgme_engine **out)
 {
-    _Atomic(bgme_engine *) *slot = &((bgme_process *)process)->engines[purpose];
-    if ((*out = *slot)) return BGME_OK;
-    const bgme_options options = options_for(process, purpose);
-    bgme_engine *mine = NULL;
-    const bgme_status status = create_engine(&process->subprocess, &options, &mine, NULL);
+    attempt a;
+    bgme_status status = make_engine(group, family, purpose, &a);
+    if (status == BGME_OK) status = bind_first(group, family, &a);
     if (status == BGME_ERR_LIMIT)
         bgme_error_append(
             purpose == BGME_FOR_ALL_HELICITIES
                 ? "; choosing helicities needs less with helicity=sampled"
                 : "; definite helicities and flows need the least with colour=lc-sampled");
-    if (status != BGME_OK) return status;
-    if (atomic_compare_exchange_strong(slot, out, mine))
-        *out = mine;
-    else
-        mine->destroy(mine);
-    return BGME_OK;
+    bgme_kept_engine *none = NULL;
+    if (status == BGME_OK &&
+        atomic_compare_exchange_strong(&family->engines[purpose], &none, a.kept)) {
+        group->catalogue.kept_bytes[purpose] += a.plan->program_bytes;
+        a.kept = NULL;
+    }
+    if (status == BGME_OK) *out = family->engines[purpose]->engine;
+    end_attempt(&a);
+    return status;
 }

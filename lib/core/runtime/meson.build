@@ -1,4 +1,8 @@
 core_sources += files(
   'calibrate.c',
+  'catalogue.c',
   'engines.c',
+  'group.c',
+  'passes.c',
+  'routing.c',
 )

@@ -5,6 +5,7 @@ support_sources = files(
   'file.c',
   'memo.c',
   'text.c',
+  'workspace.c',
 )
 core_sources += support_sources
 

@@ -81,6 +81,7 @@ class Batch(ctypes.Structure):
         ("chosen_helicities", c_void_p),
         ("colour_tags", c_void_p),
         ("helicity_values", c_void_p),
+        ("subprocess", c_void_p),
     )
 
 

@@ -1,0 +1,31 @@
+/* A toy model of three scalars with one vertex, which counts as electroweak. */
+#include "lib/core/model/model.h"
+
+enum { ABC = BGME_FIRST_COUPLING, N_COUPLINGS };
+
+static const bgme_order orders[] = {{"QED", 2}, {"QCD", 1}};
+
+static const bgme_model_vertex vertex = {{BGME_PDG_A, BGME_PDG_B, BGME_PDG_C},
+                                         BGME_COLOURLESS,
+                                         BGME_CONTACT,
+                                         (const int8_t[]){1, 0},
+                                         {ABC, ABC}};
+
+static void evaluate(const double *parameter, bool complex_masses, double complex *coupling)
+{
+    (void)complex_masses;
+    coupling[ABC] = parameter[BGME_ABC_G];
+}
+
+const bgme_model bgme_abc_model = {
+    .parameters = BGME_MODEL_ABC,
+    .particles = {bgme_abc_particles, BGME_N_ABC_PARTICLES},
+    .n_orders = 2,
+    .orders = orders,
+    .strong_order = 1,
+    .n_vertices = 1,
+    .vertices = &vertex,
+    .n_couplings = N_COUPLINGS,
+    .evaluate = evaluate,
+    .advice = "every vertex joins one a, one b and one c",
+};

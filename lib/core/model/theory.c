@@ -1,0 +1,160 @@
+#include "lib/core/model/theory.h"
+
+#include "lib/core/model/traits.h"
+#include "lib/core/support/error.h"
+
+#include <stdlib.h>
+
+static int first_mass_of(const bgme_model *model, int particle)
+{
+    return model->n_couplings + BGME_N_MASS_FORMS * particle;
+}
+
+static size_t count_values(const bgme_model *model)
+{
+    return (size_t)first_mass_of(model, model->particles.count);
+}
+
+static void evaluate(const bgme_theory *theory, const bgme_parameters *parameters,
+                     double complex *values)
+{
+    const bgme_model *model = theory->model;
+    double parameter[BGME_N_PARAMETERS];
+    for (int p = 0; p < BGME_N_PARAMETERS; p++)
+        parameter[p] = theory->widths.dropped[p] ? 0 : parameters->value[p];
+    values[BGME_COUPLING_ONE] = 1;
+    values[BGME_COUPLING_ZERO] = 0;
+    values[BGME_COUPLING_I] = I;
+    model->evaluate(parameter, theory->widths.complex_masses, values);
+    for (int i = 0; i < model->particles.count; i++) {
+        const double mass = parameter[model->particles.items[i].mass],
+                     width = parameter[model->particles.items[i].width];
+        const double complex in_scheme =
+            bgme_scheme_mass(mass, width, theory->widths.complex_masses);
+        double complex *form = values + first_mass_of(model, i);
+        form[BGME_ON_SHELL_MASS] = mass;
+        form[BGME_POLE] = mass * mass - I * (mass * width);
+        form[BGME_SCHEME_MASS] = in_scheme;
+        form[BGME_INVERSE_MASS2] = mass == 0 ? 0 : 1 / (in_scheme * in_scheme);
+    }
+}
+
+static int unless_zero(const bgme_theory *theory, int coupling)
+{
+    return theory->rules.parts.items[coupling] ? coupling : BGME_COUPLING_ZERO;
+}
+
+/* An antiparticle follows its particle. */
+static void add_species(bgme_theory *theory, int index, bgme_budget *budget)
+{
+    const bgme_particle *particle = &theory->model->particles.items[index];
+    const int first = (int)theory->rules.species.count,
+              last = first + (particle->anti_name != NULL);
+    for (int number = first; number <= last; number++) {
+        bgme_species species = {.anti = (uint16_t)(first + last - number),
+                                .stands_for = (uint16_t)number,
+                                .spin = (uint8_t)particle->spin,
+                                .colours = (uint8_t)particle->colours,
+                                .is_antiparticle = number > first};
+        for (int form = 0; form < BGME_N_MASS_FORMS; form++)
+            species.mass[form] = unless_zero(theory, first_mass_of(theory->model, index) + form);
+        BGME_PUSH(budget, theory->rules.species, species);
+        BGME_PUSH(budget, theory->pdg, number > first ? -particle->pdg : particle->pdg);
+    }
+}
+
+static void add_vertex(bgme_theory *theory, const bgme_model_vertex *source, bgme_budget *budget)
+{
+    bgme_vertex vertex = {.coupling = {unless_zero(theory, source->coupling[0]),
+                                       unless_zero(theory, source->coupling[1])},
+                          .lorentz = (uint16_t)source->lorentz,
+                          .colour = (uint16_t)source->colour,
+                          .n_legs = bgme_vertex_legs(source)};
+    if (vertex.n_legs > 4) {
+        if (!theory->large_vertex || vertex.n_legs < bgme_vertex_legs(theory->large_vertex))
+            theory->large_vertex = source;
+        return;
+    }
+    for (int leg = 0; leg < vertex.n_legs; leg++)
+        vertex.species[leg] = (uint16_t)bgme_theory_species(theory, source->pdg[leg]);
+    BGME_PUSH(budget, theory->rules.vertices, vertex);
+    theory->sources[theory->rules.vertices.count - 1] = source;
+}
+
+static void fill(bgme_theory *theory, const bgme_parameters *parameters, bgme_budget *budget)
+{
+    const bgme_model *model = theory->model;
+    bgme_rules *rules = &theory->rules;
+    theory->values = bgme_budget_calloc(budget, count_values(model), sizeof *theory->values);
+    theory->candidates = bgme_budget_calloc(budget, count_values(model), sizeof *theory->values);
+    theory->sources =
+        bgme_budget_calloc(budget, (size_t)model->n_vertices, sizeof(bgme_model_vertex *));
+    if (budget->status != BGME_OK || !BGME_RESERVE(budget, rules->parts, count_values(model)) ||
+        !BGME_RESERVE(budget, rules->vertices, (size_t)model->n_vertices))
+        return;
+    evaluate(theory, parameters, theory->values);
+    for (size_t i = 0; i < count_values(model); i++)
+        rules->parts.items[rules->parts.count++] = bgme_parts_of(theory->values[i]);
+    for (int i = 0; i < model->particles.count; i++) add_species(theory, i, budget);
+    for (int i = 0; i < model->n_vertices && budget->status == BGME_OK; i++)
+        if (bgme_theory_has(theory, &model->vertices[i]))
+            add_vertex(theory, &model->vertices[i], budget);
+    bgme_rules_index(rules, budget);
+}
+
+bgme_status bgme_theory_create(const bgme_model *model, const bgme_parameters *parameters,
+                               const bgme_width_scheme *widths, bgme_theory **out)
+{
+    *out = NULL;
+    if (2 * model->particles.count >= BGME_NO_SPECIES)
+        return BGME_FAIL(BGME_ERR_LIMIT, "a model may have at most %d particles",
+                         BGME_NO_SPECIES / 2);
+    bgme_budget budget = {.limit = SIZE_MAX};
+    bgme_theory *theory = bgme_budget_calloc(&budget, 1, sizeof *theory);
+    if (!theory) return budget.status;
+    theory->model = model;
+    theory->widths = *widths;
+    fill(theory, parameters, &budget);
+    if (budget.status == BGME_OK)
+        *out = theory;
+    else
+        bgme_theory_destroy(theory);
+    return budget.status;
+}
+
+void bgme_theory_destroy(bgme_theory *theory)
+{
+    if (!theory) return;
+    bgme_rules_release(&theory->rules);
+    free(theory->values);
+    free(theory->candidates);
+    free(theory->pdg.items);
+    free((void *)theory->sources);
+    free(theory);
+}
+
+bgme_change bgme_theory_try(bgme_theory *theory, const bgme_parameters *parameters)
+{
+    bgme_change change = BGME_NOTHING_CHANGES;
+    evaluate(theory, parameters, theory->candidates);
+    for (size_t i = 0; i < theory->rules.parts.count; i++) {
+        if (bgme_parts_of(theory->candidates[i]) != theory->rules.parts.items[i])
+            return BGME_RULES_CHANGE;
+        if (theory->candidates[i] != theory->values[i]) change = BGME_VALUES_CHANGE;
+    }
+    return change;
+}
+
+void bgme_theory_swap(bgme_theory *theory)
+{
+    double complex *old = theory->values;
+    theory->values = theory->candidates;
+    theory->candidates = old;
+}
+
+int bgme_theory_species(const bgme_theory *theory, int pdg)
+{
+    size_t index = 0;
+    while (index + 1 < theory->pdg.count && theory->pdg.items[index] != pdg) index++;
+    return (int)index;
+}

@@ -1,0 +1,62 @@
+/* A theory is a model at given parameters: the values of its couplings and masses, and the rules of
+ * all vertices that do not vanish there. */
+#ifndef BGME_MODEL_THEORY_H
+#define BGME_MODEL_THEORY_H
+
+#include "lib/core/model/rules.h"
+
+/* How the widths enter. */
+typedef struct bgme_width_scheme {
+    bool complex_masses;
+    bool dropped[BGME_N_PARAMETERS]; /* These count as zero, since their particles are legs. */
+} bgme_width_scheme;
+
+typedef struct bgme_theory {
+    const bgme_model *model;
+    bgme_width_scheme widths;
+    /* Its vertices have no powers yet, since each process counts other orders. */
+    bgme_rules rules;
+    /* By coupling: the model's, then the forms of each particle's mass. The candidates are those of
+     * the last call of bgme_theory_try(). */
+    double complex *values, *candidates;
+    BGME_ARRAY(int) pdg;               /* By species. */
+    const bgme_model_vertex **sources; /* By vertex of the rules. */
+    /* One of the fewest legs among those with more than four, which the rules cannot hold. */
+    const bgme_model_vertex *large_vertex;
+} bgme_theory;
+
+bgme_status bgme_theory_create(const bgme_model *model, const bgme_parameters *parameters,
+                               const bgme_width_scheme *widths, bgme_theory **out);
+void bgme_theory_destroy(bgme_theory *theory);
+
+typedef enum bgme_change {
+    BGME_NOTHING_CHANGES,
+    BGME_VALUES_CHANGE,
+    BGME_RULES_CHANGE
+} bgme_change;
+
+/* Works out the candidates for other parameters. The rules change if a part of any value reaches or
+ * leaves zero. */
+bgme_change bgme_theory_try(bgme_theory *theory, const bgme_parameters *parameters);
+
+/* Exchanges the values and the candidates. */
+void bgme_theory_swap(bgme_theory *theory);
+
+/* The species of a PDG code that the model has. */
+int bgme_theory_species(const bgme_theory *theory, int pdg);
+
+static inline int bgme_vertex_legs(const bgme_model_vertex *vertex)
+{
+    int count = 0;
+    while (count < BGME_MAX_VERTEX_LEGS && vertex->pdg[count]) count++;
+    return count;
+}
+
+/* Whether the vertex has a coupling that is not zero. */
+static inline bool bgme_theory_has(const bgme_theory *theory, const bgme_model_vertex *vertex)
+{
+    return theory->rules.parts.items[vertex->coupling[0]] ||
+           theory->rules.parts.items[vertex->coupling[1]];
+}
+
+#endif

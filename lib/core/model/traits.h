@@ -1,0 +1,44 @@
+/* What may be assumed of a model. Every shortcut of the planner is switched on by a property that
+ * is derived here, and whatever it cannot calculate is refused here. */
+#ifndef BGME_MODEL_TRAITS_H
+#define BGME_MODEL_TRAITS_H
+
+#include "lib/core/model/theory.h"
+
+/* Real currents: a product with a coupling needs operations only for the parts that it has. */
+static inline uint8_t bgme_parts_of(double complex value)
+{
+    return (creal(value) != 0 ? BGME_HAS_REAL : 0) | (cimag(value) != 0 ? BGME_HAS_IMAGINARY : 0);
+}
+
+/* Conserved numbers: whether every vertex of the theory conserves one. */
+bool bgme_conserves(const bgme_theory *theory, const bgme_quantum_number *number);
+
+/* What an outgoing particle has of a number. */
+int bgme_quantum_number_of(const bgme_model *model, const bgme_quantum_number *number, int pdg);
+
+/* These are of the rules that a subprocess's diagrams use, so a vertex that it has no use for takes
+ * no shortcut from it. */
+typedef struct bgme_traits {
+    /* Flipping all spins only conjugates an amplitude. That needs real couplings, which are the
+     * same for both chiralities, and no widths. */
+    bool parity;
+    /* The rules are part of a massless supersymmetric gauge theory, whose Ward identities make some
+     * helicity configurations vanish. */
+    bool vanishing_helicities;
+    /* All colour factors are products of T^a and f^abc of a single gluon, as the minimal basis, the
+     * colour flows and the dressed currents all assume. */
+    bool minimal_basis;
+    /* A quark line ends in the flavour that it starts with. */
+    bool keeps_flavour;
+    /* The vertices with gluons have g_s^(legs - 2) and the others none, so the power of g_s fixes
+     * the number of clusters. */
+    bool counts_clusters;
+} bgme_traits;
+
+bgme_traits bgme_traits_of(const bgme_rules *rules);
+
+/* Why the planner cannot have this vertex, as the end of a sentence; NULL if it can. */
+const char *bgme_vertex_obstacle(const bgme_rules *rules, const bgme_vertex *vertex);
+
+#endif

@@ -1,0 +1,89 @@
+#include "lib/core/plan/method.h"
+
+/* The strategies and the precision that serve a purpose. */
+static bgme_options adapt(bgme_options o, bgme_purpose purpose)
+{
+    switch (purpose) {
+    case BGME_FOR_FIXED_HELICITIES: o.helicity = BGME_HELICITY_FIXED; break;
+    case BGME_FOR_ALL_HELICITIES: o.helicity = BGME_HELICITY_RESOLVED; break;
+    case BGME_FOR_FLOWS:
+        o.helicity = BGME_HELICITY_FIXED;
+        if (o.colour != BGME_COLOUR_LEADING_SAMPLED) o.colour = BGME_COLOUR_LEADING;
+        break;
+    case BGME_FOR_LISTING:
+        /* What chirality allows does not depend on the order of the gluons, so one ordering shows
+         * it. */
+        o.helicity = BGME_HELICITY_RESOLVED;
+        o.colour = BGME_COLOUR_LEADING_SAMPLED;
+        break;
+    case BGME_FOR_TRIAL:
+        o.helicity = BGME_HELICITY_FIXED;
+        o.colour = BGME_COLOUR_LEADING_SAMPLED;
+        o.momenta = BGME_MOMENTA_REPAIR;
+        o.precision = BGME_PRECISION_DOUBLE;
+        break;
+    case BGME_FOR_TEXT:
+        /* Sampled helicities have the graph of given ones, which needs no table to draw from. */
+        if (o.helicity == BGME_HELICITY_SAMPLED) o.helicity = BGME_HELICITY_FIXED;
+        break;
+    default: break;
+    }
+    return o;
+}
+
+static int count_legs_with(const bgme_structure *structure, int colours)
+{
+    int count = 0;
+    for (int leg = 0; leg < structure->n_legs; leg++)
+        count += structure->rules.species.items[structure->species[leg]].colours == colours;
+    return count;
+}
+
+static void resolve_colour(bgme_method *m, const bgme_structure *structure)
+{
+    const int quark_lines = count_legs_with(structure, 3) / 2;
+    /* Gluons alone have n - 1 times as many flows as orderings in the minimal basis, so their
+     * leading sum uses the latter. */
+    const bool only_gluons = !quark_lines && count_legs_with(structure, 8);
+    const bool minimal = m->colour == BGME_COLOUR_SUMMED ||
+                         (m->colour == BGME_COLOUR_LEADING && only_gluons && !m->chooses_flow);
+    m->basis = minimal                            ? BGME_MINIMAL_BASIS
+               : m->colour == BGME_COLOUR_DRESSED ? BGME_DRESSED
+                                                  : BGME_FLOW_BASIS;
+    m->leading_colour =
+        m->colour == BGME_COLOUR_LEADING || m->colour == BGME_COLOUR_LEADING_SAMPLED;
+    m->draws_colours = BGME_SAMPLES_COLOURS(m->colour);
+    m->adds_orderings = m->colour == BGME_COLOUR_SAMPLED;
+    /* The singlet can only run from one quark line to another. */
+    m->singlet_gluon = m->draws_colours && !m->leading_colour && quark_lines > 1;
+}
+
+static void resolve_helicity(bgme_method *m, const bgme_structure *structure)
+{
+    const bool summed = m->helicity == BGME_HELICITY_SUMMED;
+    m->circular = m->helicity == BGME_HELICITY_RESOLVED;
+    m->continuous = m->helicity == BGME_HELICITY_CONTINUOUS;
+    m->real_polarisations = summed || m->continuous;
+    m->draws_helicities = m->helicity == BGME_HELICITY_SAMPLED;
+    m->one_state = !summed && !m->circular;
+    m->uses_parity = summed && structure->traits.parity;
+    m->keeps_squares = m->chooses_flow || m->circular;
+}
+
+bgme_method bgme_method_resolve(const bgme_options *options, bgme_purpose purpose,
+                                const bgme_structure *structure)
+{
+    const bgme_options o = adapt(*options, purpose);
+    bgme_method method = {.colour = o.colour,
+                          .helicity = o.helicity,
+                          .momenta_policy = o.momenta,
+                          .chooses_flow = purpose == BGME_FOR_FLOWS,
+                          .single_currents = o.precision == BGME_PRECISION_FLOAT,
+                          .single_colour_sum = o.precision != BGME_PRECISION_DOUBLE,
+                          .average = o.average == BGME_ON,
+                          .symmetry_factor = o.symmetry_factor == BGME_ON,
+                          .timelike_widths_only = o.spacelike_widths == BGME_OFF};
+    resolve_colour(&method, structure);
+    resolve_helicity(&method, structure);
+    return method;
+}

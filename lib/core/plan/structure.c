@@ -1,0 +1,44 @@
+#include "lib/core/plan/structure.h"
+
+#include <string.h>
+
+static bool same_combinations(const bgme_combinations *a, const bgme_combinations *b)
+{
+    for (int i = 0; i < a->count && a->count == b->count; i++)
+        if (!bgme_same_powers(a->powers[i], b->powers[i]) || a->partners[i] != b->partners[i])
+            return false;
+    return a->count == b->count;
+}
+
+bool bgme_structure_equal(const bgme_structure *a, const bgme_structure *b)
+{
+    return a->n_legs == b->n_legs && a->n_incoming == b->n_incoming &&
+           memcmp(a->species, b->species, sizeof a->species) == 0 &&
+           same_combinations(&a->combinations, &b->combinations) &&
+           bgme_rules_equal(&a->rules, &b->rules);
+}
+
+void bgme_structure_release(bgme_structure *structure)
+{
+    bgme_rules_release(&structure->rules);
+    bgme_wanted_release(&structure->wanted);
+}
+
+int bgme_find_combination(const bgme_combinations *combinations, bgme_powers powers)
+{
+    for (int i = 0; i < combinations->count; i++)
+        if (bgme_same_powers(combinations->powers[i], powers)) return i;
+    return -1;
+}
+
+void bgme_widen_alpha_s_powers(const bgme_structure *structure, int *lowest, int *highest)
+{
+    const bgme_combinations *c = &structure->combinations;
+    for (int i = 0; i < c->count; i++)
+        for (int j = 0; j < c->count; j++) {
+            if (!(c->partners[i] >> j & 1)) continue;
+            const int power = (c->powers[i][BGME_STRONG_SLOT] + c->powers[j][BGME_STRONG_SLOT]) / 2;
+            if (power < *lowest) *lowest = power;
+            if (power > *highest) *highest = power;
+        }
+}

@@ -1,0 +1,224 @@
+#include "lib/core/plan/survey.h"
+
+#include "lib/core/support/error.h"
+
+#include <string.h>
+
+/* The first conserved number that the subprocess would change, or NULL. */
+static const bgme_quantum_number *broken_law(const bgme_theory *theory, const bgme_subprocess *s)
+{
+    const bgme_model *model = theory->model;
+    for (int i = 0; i < model->n_quantum_numbers; i++) {
+        const bgme_quantum_number *number = &model->quantum_numbers[i];
+        int change = 0;
+        for (int leg = 0; leg < s->n_legs; leg++)
+            change +=
+                (leg < s->n_incoming ? -1 : 1) * bgme_quantum_number_of(model, number, s->pdg[leg]);
+        if (change && bgme_conserves(theory, number)) return number;
+    }
+    return NULL;
+}
+
+static bgme_count_request request_for(const bgme_theory *theory, const bgme_subprocess *s,
+                                      const bgme_order_bounds *bounds)
+{
+    bgme_count_request request = {theory, s->n_legs, .most = bounds->amplitude.most};
+    memcpy(request.order, bounds->order, sizeof request.order);
+    for (int leg = 0; leg < s->n_legs; leg++) {
+        const int species = bgme_theory_species(theory, s->pdg[leg]);
+        request.species[leg] =
+            leg < s->n_incoming ? theory->rules.species.items[species].anti : species;
+    }
+    return request;
+}
+
+/* The bounds on the amplitude, with the least weighted order that it has if that is what counts. */
+static bgme_range amplitude_range(const bgme_diagrams *d, const bgme_order_bounds *bounds)
+{
+    bgme_range range = bounds->amplitude;
+    if (bounds->order[BGME_WEIGHTED_SLOT] != BGME_WEIGHTED_ORDER) return range;
+    for (const bgme_tally *t = NULL; (t = bgme_diagrams_next_whole(d, t));)
+        if (t->powers[BGME_WEIGHTED_SLOT] < range.most[BGME_WEIGHTED_SLOT])
+            range.most[BGME_WEIGHTED_SLOT] = t->powers[BGME_WEIGHTED_SLOT];
+    return range;
+}
+
+static bool is_higher(bgme_powers a, bgme_powers b)
+{
+    for (int slot = 0; slot < BGME_ORDER_SLOTS; slot++)
+        if (a[slot] != b[slot]) return a[slot] > b[slot];
+    return false;
+}
+
+static bgme_status add_combination(bgme_survey *s, bgme_tally *whole)
+{
+    bgme_combinations *c = &s->structure.combinations;
+    if (c->count == BGME_MAX_COMBINATIONS)
+        return BGME_FAIL(
+            BGME_ERR_LIMIT,
+            "%s has more than %d combinations of coupling orders; bound them more tightly",
+            s->subprocess->name, BGME_MAX_COMBINATIONS);
+    int place = c->count++;
+    for (; place > 0 && is_higher(whole->powers, c->powers[place - 1]); place--)
+        c->powers[place] = c->powers[place - 1];
+    c->powers[place] = whole->powers;
+    whole->wanted = true;
+    s->structure.diagrams += whole->count;
+    return BGME_OK;
+}
+
+/* A part of the amplitude is needed if its product with some part is within the square's bounds. */
+static bgme_status choose_combinations(bgme_survey *s, const bgme_order_bounds *bounds)
+{
+    const bgme_diagrams *d = &s->diagrams;
+    const bgme_range range = amplitude_range(d, bounds);
+    for (bgme_tally *t = NULL; (t = bgme_diagrams_next_whole(d, t));) {
+        bool needed = false;
+        for (const bgme_tally *u = NULL; (u = bgme_diagrams_next_whole(d, u));)
+            needed |= bgme_in_range(range, t->powers) && bgme_in_range(range, u->powers) &&
+                      bgme_in_range(bounds->square, t->powers + u->powers);
+        if (needed && add_combination(s, t) != BGME_OK) return BGME_ERR_LIMIT;
+    }
+    bgme_combinations *c = &s->structure.combinations;
+    for (int i = 0; i < c->count; i++)
+        for (int j = 0; j < c->count; j++)
+            if (bgme_in_range(bounds->square, c->powers[i] + c->powers[j]))
+                c->partners[i] |= 1U << j;
+    return BGME_OK;
+}
+
+bgme_status bgme_survey_count(bgme_survey *survey, const bgme_theory *theory,
+                              const bgme_subprocess *subprocess, const bgme_order_bounds *bounds)
+{
+    *survey =
+        (bgme_survey){subprocess, .diagrams.request = request_for(theory, subprocess, bounds)};
+    if (broken_law(theory, subprocess)) return BGME_OK;
+    /* The count cannot tell whether such a vertex is needed, so it must not be left out in silence.
+     */
+    if (theory->large_vertex && bgme_vertex_legs(theory->large_vertex) <= subprocess->n_legs)
+        return bgme_refuse_vertex(theory->model, theory->large_vertex, "has more than four legs");
+    const bgme_count_request request = survey->diagrams.request;
+    const bgme_status status = bgme_diagrams_count(&survey->diagrams, &request);
+    return status == BGME_OK ? choose_combinations(survey, bounds) : status;
+}
+
+/* Lists the powers that whole diagrams have, from the lowest up. */
+static void append_orders(const bgme_diagrams *d)
+{
+    const bgme_model *model = d->request.theory->model;
+    for (const bgme_tally *last = NULL, *next = NULL;; last = next, next = NULL) {
+        for (const bgme_tally *t = NULL; (t = bgme_diagrams_next_whole(d, t));)
+            if ((!last || is_higher(t->powers, last->powers)) &&
+                (!next || is_higher(next->powers, t->powers)))
+                next = t;
+        if (!next) return;
+        bgme_error_append(last ? ", or" : " at these orders; it has diagrams with");
+        for (int i = 0; i < BGME_ORDER_SLOTS && i < model->n_orders; i++)
+            bgme_error_append(" %s==%d", model->orders[i].name, next->powers[i]);
+    }
+}
+
+bgme_status bgme_survey_explain_absence(const bgme_survey *survey)
+{
+    bgme_count_request request = survey->diagrams.request;
+    const bgme_model *model = request.theory->model;
+    const char *name = survey->subprocess->name;
+    const bgme_quantum_number *law = broken_law(request.theory, survey->subprocess);
+    if (law)
+        return BGME_FAIL(BGME_ERR_NO_DIAGRAM, "%s has no tree diagram: it does not conserve %s%s%s",
+                         name, law->name, law->advice ? "; " : "", law->advice ? law->advice : "");
+
+    /* Counts again without bounds, to say which orders there are. */
+    request.most = bgme_any_powers().most;
+    for (int i = 0; i < BGME_ORDER_SLOTS; i++)
+        request.order[i] = i < model->n_orders ? i : BGME_NO_ORDER;
+    bgme_diagrams all;
+    const bgme_status status = bgme_diagrams_count(&all, &request);
+    if (status == BGME_OK) {
+        bgme_error_set("%s has no tree diagram", name);
+        if (bgme_diagrams_next_whole(&all, NULL))
+            append_orders(&all);
+        else if (model->advice)
+            bgme_error_append(": %s", model->advice);
+    }
+    bgme_diagrams_release(&all);
+    return status == BGME_OK ? BGME_ERR_NO_DIAGRAM : status;
+}
+
+static bgme_status check_structure(const bgme_structure *s)
+{
+    if (!s->traits.minimal_basis)
+        return BGME_FAIL(
+            BGME_ERR_PROCESS,
+            "it has a second colour octet, and bgme's colour bases have only the gluon");
+    /* An event brings g_s^2, by which a part can be multiplied, and not g_s. */
+    for (int i = 0; i < s->combinations.count; i++)
+        if ((s->combinations.powers[i][BGME_STRONG_SLOT] - bgme_common_strong_power(s)) % 2 ||
+            bgme_common_strong_power(s) < 0)
+            return BGME_FAIL(
+                BGME_ERR_PROCESS,
+                "its diagrams have odd and even powers of g_s, or negative ones; choose one power");
+    return BGME_OK;
+}
+
+bgme_status bgme_survey_restrict(bgme_survey *survey)
+{
+    bgme_diagrams *d = &survey->diagrams;
+    bgme_structure *s = &survey->structure;
+    bgme_diagrams_trace(d);
+    const bgme_usage usage = {d->request.n_legs, d->request.species, d->propagates, d->has_vertex,
+                              d->powers};
+    bgme_restrict(d->request.theory, &usage, &s->rules, &survey->key, &d->budget);
+    bgme_status status = d->budget.status;
+    if (status == BGME_OK) {
+        s->n_legs = survey->subprocess->n_legs;
+        s->n_incoming = survey->subprocess->n_incoming;
+        for (int leg = 0; leg < s->n_legs; leg++)
+            s->species[leg] = bgme_restricted_species(&survey->key, d->request.species[leg]);
+        s->traits = bgme_traits_of(&s->rules);
+        status = check_structure(s);
+    }
+    if (status == BGME_ERR_PROCESS)
+        bgme_error_prepend("%s cannot be calculated: ", survey->subprocess->name);
+    return status;
+}
+
+static void read_watched_orders(const bgme_diagrams *d, const bgme_combinations *taken,
+                                bgme_order_range *ranges)
+{
+    bgme_range range = {bgme_any_powers().most, bgme_any_powers().least};
+    for (const bgme_tally *t = NULL; (t = bgme_diagrams_next_whole(d, t));)
+        if (bgme_find_combination(taken, t->powers) >= 0)
+            range = bgme_range_span(range, t->watched);
+    const int first = d->request.first_watched;
+    for (int i = 0; i < BGME_ORDER_SLOTS && first + i < d->request.theory->model->n_orders; i++)
+        ranges[first + i] = (bgme_order_range){range.least[i], range.most[i]};
+}
+
+/* One count watches only a few orders, so a model with more takes further counts. */
+bgme_status bgme_survey_orders(const bgme_survey *survey, bgme_order_range *ranges)
+{
+    read_watched_orders(&survey->diagrams, &survey->structure.combinations, ranges);
+    bgme_count_request request = survey->diagrams.request;
+    bgme_status status = BGME_OK;
+    while (status == BGME_OK &&
+           (request.first_watched += BGME_ORDER_SLOTS) < request.theory->model->n_orders) {
+        bgme_diagrams again;
+        status = bgme_diagrams_count(&again, &request);
+        if (status == BGME_OK) read_watched_orders(&again, &survey->structure.combinations, ranges);
+        bgme_diagrams_release(&again);
+    }
+    return status;
+}
+
+void bgme_survey_finish(bgme_survey *survey, bgme_budget *budget)
+{
+    bgme_wanted_init(&survey->structure.wanted, &survey->diagrams, &survey->key, budget);
+}
+
+void bgme_survey_release(bgme_survey *survey)
+{
+    bgme_diagrams_release(&survey->diagrams);
+    bgme_structure_release(&survey->structure);
+    bgme_rules_key_release(&survey->key);
+}

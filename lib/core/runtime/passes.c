@@ -1,0 +1,48 @@
+#include "lib/core/runtime/passes.h"
+
+bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *events,
+                             bgme_passes *passes)
+{
+    bgme_group *group = member->handle.group;
+    bgme_family *family = member->family;
+    *passes =
+        (bgme_passes){.has_helicities = events->helicities || family->signature.strategy.helicity ==
+                                                                  BGME_HELICITY_SAMPLED};
+    bgme_status status = bgme_family_engine(
+        group, family, events->helicities ? BGME_FOR_FIXED_HELICITIES : BGME_FOR_VALUES,
+        &passes->values);
+    if (status == BGME_OK &&
+        (events->helicity_values || (events->chosen_helicities && !passes->has_helicities)))
+        status =
+            bgme_family_engine(group, family, BGME_FOR_ALL_HELICITIES, &passes->all_helicities);
+    if (status == BGME_OK && events->colour_tags)
+        status = bgme_family_engine(group, family, BGME_FOR_FLOWS, &passes->flows);
+    return status;
+}
+
+/* The value comes first, from an engine that is the same whatever else is asked for. Then come the
+ * choice among all helicities and that among the flows, with the value's random numbers. */
+bgme_status bgme_passes_run(const bgme_passes *passes, const bgme_events *events,
+                            bgme_location location, bgme_faults *faults)
+{
+    bgme_events pass = *events;
+    pass.chosen_helicities = passes->has_helicities ? events->chosen_helicities : NULL;
+    pass.helicity_values = NULL;
+    pass.colour_tags = NULL;
+    bgme_status status = bgme_engine_run(passes->values, &pass, location, faults);
+
+    bgme_faults known = {0};
+    pass.me2 = NULL;
+    pass.status = NULL;
+    pass.chosen_helicities = passes->has_helicities ? NULL : events->chosen_helicities;
+    pass.helicity_values = events->helicity_values;
+    if (status == BGME_OK && passes->all_helicities)
+        status = bgme_engine_run(passes->all_helicities, &pass, location, &known);
+    if (status != BGME_OK || !passes->flows) return status;
+
+    if (events->chosen_helicities) pass.helicities = events->chosen_helicities;
+    pass.chosen_helicities = NULL;
+    pass.helicity_values = NULL;
+    pass.colour_tags = events->colour_tags;
+    return bgme_engine_run(passes->flows, &pass, location, &known);
+}
