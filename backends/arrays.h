@@ -66,6 +66,7 @@ static inline bgme_events bgme_events_slice(const bgme_events *events, size_t fi
     slice.count = count < events->count - first ? count : events->count - first;
     slice.momenta += (ptrdiff_t)first * events->event_stride;
     slice.first_id += first;
+    slice.n_before += first;
     BGME_EACH_ARRAY(array) {
         char *items = bgme_array_get(array, events);
         if (items) bgme_array_set(array, &slice, items + bgme_array_bytes(array, events, first));
@@ -98,6 +99,7 @@ static inline bgme_events bgme_events_packed(const bgme_events *all, size_t coun
 {
     bgme_events packed = *all;
     packed.count = count;
+    packed.n_before = 0;
     packed.momenta = (const double *)(void *)memory;
     packed.component_stride = 1;
     packed.leg_stride = 4;

@@ -49,6 +49,7 @@ foreach name, source : {
   'kernels': ['kernels.cu', []],
   'single': ['single.cu', []],
   'draws': ['draws.cu', []],
+  'routes': ['routes.cu', []],
   'blocks': ['blocks.cu', []],
   'single_blocks': ['blocks.cu', '-DBGME_SINGLE'],
 }
@@ -71,7 +72,7 @@ cuda_driver_source = files('module/driver.c')
 cuda_nvrtc_source = files('module/nvrtc.c')
 cuda_module_sources = [
   files('module/blas.c', 'module/engine.c', 'module/gpu.c', 'module/module.c', 'module/run.c', 'module/staging.c'),
-  files('module/blocks.c', 'module/compiled.c', 'module/sampler.c'),
+  files('module/blocks.c', 'module/compiled.c', 'module/route.c', 'module/sampler.c'),
   cuda_nvrtc_source,
   cuda_driver_source,
   cuda_fatbins,

@@ -75,6 +75,7 @@ static void add_within_warps(const bgme_block_shape *shape, block_thread *thread
 
 const char *RUN(const bgme_block_launch *launch, size_t first_lane)
 {
+    if (!has_work(launch, first_lane)) return NULL;
     const bgme_block_shape *shape = &launch->shape;
     const int n_threads = shape->n_warps * BGME_WARP;
     const size_t n_pieces = (size_t)shape->n_slots * SLOT_PIECES << shape->event_bits;

@@ -18,6 +18,10 @@ typedef struct bgme_block_launch {
     double *arena;
     size_t warp_cells, n_lanes;
     uint32_t squares;
+    /* As in bgme_events, for events of 2^spread lanes. */
+    int spread;
+    const uint32_t *live_count;
+    size_t n_before;
 } bgme_block_launch;
 
 #endif

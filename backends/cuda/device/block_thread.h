@@ -76,6 +76,13 @@ BGME_KERNEL packed_step fetch_step(const bgme_block_launch *launch, block_thread
     return step;
 }
 
+BGME_KERNEL bool has_work(const bgme_block_launch *launch, size_t first_lane)
+{
+    return first_lane < launch->n_lanes &&
+           (!launch->live_count ||
+            launch->n_before + (first_lane >> launch->spread) < *launch->live_count);
+}
+
 /* Starts on the lanes from `first_lane` on. Where they run out, the last is computed again. */
 BGME_KERNEL void begin_block_thread(const bgme_block_launch *launch, piece *shared,
                                     size_t first_lane, uint32_t thread, block_thread *t)

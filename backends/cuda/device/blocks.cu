@@ -18,7 +18,7 @@ extern "C" __global__ void __launch_bounds__(BGME_MAX_BLOCK_WARPS *BGME_WARP, 1)
 {
     extern __shared__ piece shared[];
     const int event_bits = launch.shape.event_bits;
-    for (size_t first = (size_t)blockIdx.x << event_bits; first < launch.n_lanes;
+    for (size_t first = (size_t)blockIdx.x << event_bits; has_work(&launch, first);
          first += (size_t)gridDim.x << event_bits) {
         block_thread t;
         begin_block_thread(&launch, shared, first, threadIdx.x, &t);

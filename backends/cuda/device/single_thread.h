@@ -9,6 +9,7 @@ typedef float real;
 
 BGME_KERNEL void run_single_lane(const bgme_launch *launch, size_t number)
 {
+    if (!is_live_lane(launch, number)) return;
     const bgme_program *program = &launch->program;
     const size_t place = number % BGME_WARP;
     double *warp = launch->arena + (number - place) * launch->warp_cells, *doubles = warp + place;

@@ -74,11 +74,13 @@ BGME_KERNEL draw *draw_if_any(const bgme_launch *launch, size_t event, draw *d)
 BGME_KERNEL void begin_lane(const bgme_launch *launch, size_t number)
 {
     draw d;
+    if (!is_live_lane(launch, number)) return;
     load_inputs(launch, number, number, draw_if_any(launch, number >> launch->program.spread, &d));
 }
 
 BGME_KERNEL void run_lane(const bgme_launch *launch, size_t number)
 {
+    if (!is_live_lane(launch, number)) return;
     run_ops(&launch->program, launch->first_op, launch->end_op, arena_of(launch, number));
 }
 
@@ -88,7 +90,7 @@ BGME_KERNEL void walk_lane(const bgme_launch *launch, size_t number)
 {
     draw d;
     bool more = false;
-    for (size_t event = number; event < launch->events.count;) {
+    for (size_t event = number; is_live(&launch->events, event);) {
         if (!more) draw_event(&launch->program, &launch->events, event, &d);
         load_inputs(launch, number, event, &d);
         run_lane(launch, number);
@@ -121,6 +123,7 @@ BGME_KERNEL void square_lane(const bgme_launch *launch, size_t number)
 BGME_KERNEL void finish_lanes(const bgme_launch *launch, size_t event)
 {
     draw d;
+    if (!is_live(&launch->events, event)) return;
     store_results(launch, event << launch->program.spread, event, draw_if_any(launch, event, &d));
 }
 

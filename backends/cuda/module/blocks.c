@@ -108,7 +108,10 @@ bgme_status bgme_blocks_enqueue(const bgme_blocks *blocks, const bgme_launch *pr
                                 .arena = prologue->arena,
                                 .warp_cells = prologue->warp_cells,
                                 .n_lanes = prologue->events.count << prologue->program.spread,
-                                .squares = prologue->program.squares};
+                                .squares = prologue->program.squares,
+                                .spread = prologue->program.spread,
+                                .live_count = prologue->events.live_count,
+                                .n_before = prologue->events.n_before};
     const size_t needed = ((launch.n_lanes - 1) >> p->shape.event_bits) + 1;
     void *arguments[] = {&launch};
     return BGME_CU(cuLaunchKernel, blocks->kernel,

@@ -1,6 +1,7 @@
 #include "backends/cuda/module/engine.h"
 
 #include "backends/arrays.h"
+#include "backends/cuda/module/route.h"
 #include "backends/cuda/module/staging.h"
 #include "backends/describe.h"
 #include "lib/core/support/pool.h"
@@ -31,6 +32,8 @@ static bgme_status evaluate(bgme_engine *engine, const bgme_events *events, bgme
 static bgme_status check_device_batch(const bgme_gpu *gpu, const bgme_events *events,
                                       CUstream stream)
 {
+    /* A packed batch is our own, and in a graph its memory does not exist yet. */
+    if (events->live_count) return BGME_OK;
     BGME_TRY(bgme_gpu_check_stream(gpu, stream));
     BGME_TRY(bgme_gpu_check_pointer(gpu, events->momenta, _Alignof(double), "momenta"));
     BGME_EACH_ARRAY(array)
@@ -48,6 +51,18 @@ static bgme_status enqueue(bgme_engine *engine, const bgme_events *events, void 
         cuda->has_enqueued = true;
         status = bgme_runner_enqueue(&cuda->runner, events, stream);
     }
+    bgme_gpu_leave();
+    return status;
+}
+
+static bgme_status route(bgme_engine *engine, const bgme_events *events,
+                         const bgme_routing *routing, bgme_enqueue_packed *run, void *context,
+                         void *stream)
+{
+    const bgme_gpu *gpu = ((cuda_engine *)engine)->runner.gpu;
+    BGME_TRY(bgme_gpu_enter(gpu));
+    bgme_status status = check_device_batch(gpu, events, stream);
+    if (status == BGME_OK) status = bgme_gpu_route(gpu, events, routing, run, context, stream);
     bgme_gpu_leave();
     return status;
 }
@@ -120,6 +135,7 @@ bgme_status bgme_gpu_engine_create(const bgme_cuda_request *request, int device,
     cuda->base = (bgme_engine){.name = "cuda",
                                .evaluate = evaluate,
                                .enqueue = enqueue,
+                               .route = route,
                                .bind = bind,
                                .describe = describe,
                                .destroy = destroy,

@@ -6,29 +6,34 @@
 
 /* The output of nvcc for the .cu files in device/. */
 extern const unsigned long long bgme_cuda_kernels[], bgme_cuda_single[], bgme_cuda_draws[],
-    bgme_cuda_blocks[], bgme_cuda_single_blocks[];
+    bgme_cuda_blocks[], bgme_cuda_single_blocks[], bgme_cuda_routes[];
 
 static bgme_gpu gpus[BGME_MAX_GPUS];
 static pthread_mutex_t gpus_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* What the thread had before it entered. No call enters twice. */
+/* How often the thread has entered and not yet left, and its mode before that. */
+static _Thread_local int depth;
 static _Thread_local CUstreamCaptureMode callers_mode;
 
 bgme_status bgme_gpu_enter(const bgme_gpu *gpu)
 {
     BGME_TRY(bgme_driver_check_process());
     BGME_TRY(BGME_CU(cuCtxPushCurrent, gpu->context));
-    callers_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-    const bgme_status status = BGME_CU(cuThreadExchangeStreamCaptureMode, &callers_mode);
+    if (!depth) callers_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    const bgme_status status =
+        depth ? BGME_OK : BGME_CU(cuThreadExchangeStreamCaptureMode, &callers_mode);
     CUcontext ours;
-    if (status != BGME_OK) bgme_driver.cuCtxPopCurrent(&ours);
+    if (status == BGME_OK)
+        depth++;
+    else
+        bgme_driver.cuCtxPopCurrent(&ours);
     return status;
 }
 
 void bgme_gpu_leave(void)
 {
     CUcontext ours;
-    bgme_driver.cuThreadExchangeStreamCaptureMode(&callers_mode);
+    if (!--depth) bgme_driver.cuThreadExchangeStreamCaptureMode(&callers_mode);
     bgme_driver.cuCtxPopCurrent(&ours);
 }
 
@@ -86,10 +91,11 @@ static bgme_status ask_for_shared_memory(bgme_gpu *gpu, CUfunction kernel)
 
 static bgme_status load_kernels(bgme_gpu *gpu)
 {
-    const void *const fatbins[BGME_N_FATBINS] = {bgme_cuda_kernels, bgme_cuda_single,
-                                                 bgme_cuda_draws, bgme_cuda_blocks,
-                                                 bgme_cuda_single_blocks};
+    const void *const fatbins[BGME_N_FATBINS] = {bgme_cuda_kernels,       bgme_cuda_single,
+                                                 bgme_cuda_draws,         bgme_cuda_blocks,
+                                                 bgme_cuda_single_blocks, bgme_cuda_routes};
 #define KERNEL(name) {0, "bgme_" #name, &gpu->name},
+#define ROUTE_KERNEL(name) {5, "bgme_" #name, &gpu->name},
     const struct {
         int fatbin;
         const char *name;
@@ -98,7 +104,7 @@ static bgme_status load_kernels(bgme_gpu *gpu)
                    {2, BGME_DRAW_KERNEL, &gpu->draw},
                    {3, BGME_EXPANDED(BGME_BLOCK_KERNEL_DOUBLE), &gpu->run_blocks[0]},
                    {4, BGME_EXPANDED(BGME_BLOCK_KERNEL_SINGLE), &gpu->run_blocks[1]},
-                   BGME_CUDA_KERNELS(KERNEL)};
+                   BGME_CUDA_KERNELS(KERNEL) BGME_ROUTE_KERNELS(ROUTE_KERNEL)};
     for (int i = 0; i < BGME_N_FATBINS; i++) {
         CUmodule module;
         BGME_TRY(BGME_CU(cuModuleLoadData, &module, fatbins[i]));
@@ -245,12 +251,17 @@ bgme_status bgme_gpu_check_stream(const bgme_gpu *gpu, CUstream stream)
     return BGME_OK;
 }
 
+bgme_status bgme_gpu_launch_threads(CUfunction kernel, void *argument, size_t n_threads,
+                                    CUstream stream)
+{
+    const unsigned n_blocks = (unsigned)((n_threads + BGME_BLOCK_THREADS - 1) / BGME_BLOCK_THREADS);
+    return BGME_CU(cuLaunchKernel, kernel, n_blocks, 1, 1, BGME_BLOCK_THREADS, 1, 1, 0, stream,
+                   &argument, NULL);
+}
+
 bgme_status bgme_gpu_launch(CUfunction kernel, bgme_launch *launch, size_t n_threads,
                             CUstream stream)
 {
-    const unsigned n_blocks = (unsigned)((n_threads + BGME_BLOCK_THREADS - 1) / BGME_BLOCK_THREADS);
-    void *arguments[] = {launch};
     launch->n_threads = n_threads;
-    return BGME_CU(cuLaunchKernel, kernel, n_blocks, 1, 1, BGME_BLOCK_THREADS, 1, 1, 0, stream,
-                   arguments, NULL);
+    return bgme_gpu_launch_threads(kernel, launch, n_threads, stream);
 }

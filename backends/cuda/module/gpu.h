@@ -6,11 +6,12 @@
 #include "backends/cuda/device/block_launch.h"
 #include "backends/cuda/device/draw_launch.h"
 #include "backends/cuda/device/launch.h"
+#include "backends/cuda/device/route_launch.h"
 #include "backends/cuda/module/driver.h"
 
 #define BGME_KERNEL_HANDLE(name) CUfunction name;
 
-enum { BGME_N_FATBINS = 5 };
+enum { BGME_N_FATBINS = 6 };
 
 typedef struct bgme_gpu {
     int number;
@@ -22,6 +23,7 @@ typedef struct bgme_gpu {
     CUcontext context;     /* The primary one, which the CUDA runtime uses too. */
     CUmodule modules[BGME_N_FATBINS];
     BGME_CUDA_KERNELS(BGME_KERNEL_HANDLE)
+    BGME_ROUTE_KERNELS(BGME_KERNEL_HANDLE)
     CUfunction run_single_lane, draw;
     CUfunction run_blocks[2]; /* In double precision, and in single. */
     /* Working memory is taken and returned in stream order. The driver so reuses it at once on one
@@ -54,6 +56,9 @@ bgme_status bgme_gpu_check_pointer(const bgme_gpu *gpu, const void *pointer, siz
                                    const char *name);
 bgme_status bgme_gpu_check_stream(const bgme_gpu *gpu, CUstream stream);
 
+/* For a kernel with one argument, which says how many threads have work. */
+bgme_status bgme_gpu_launch_threads(CUfunction kernel, void *argument, size_t n_threads,
+                                    CUstream stream);
 bgme_status bgme_gpu_launch(CUfunction kernel, bgme_launch *launch, size_t n_threads,
                             CUstream stream);
 

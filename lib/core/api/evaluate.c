@@ -22,6 +22,7 @@ static void describe_events(const bgme_process *process, const bgme_batch *batch
     e->first_id = 0;
     e->subprocess = batch->subprocess;
     e->live_count = NULL;
+    e->n_before = 0;
     e->random = batch->random;
     e->helicities = batch->helicities;
     e->chosen_helicities = batch->chosen_helicities;

@@ -226,6 +226,7 @@ typedef struct bgme_events {
     /* In device memory, or NULL. Only this many of the events matter; the others hold no valid
      * inputs, and their results are not read. */
     const uint32_t *live_count;
+    size_t n_before; /* Of those that it counts, if this batch is a slice of a larger one. */
 } bgme_events;
 
 #endif

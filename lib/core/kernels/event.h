@@ -6,6 +6,7 @@
 #ifndef BGME_KERNELS_EVENT_H
 #define BGME_KERNELS_EVENT_H
 
+#include "lib/core/kernels/live.h"
 #include "lib/core/kernels/repair.h"
 #include "lib/core/kernels/units.h"
 

@@ -5,6 +5,7 @@
 #define BGME_KERNELS_ROUTE_H
 
 #include "lib/core/format/route.h"
+#include "lib/core/kernels/live.h"
 
 #include <math.h>
 

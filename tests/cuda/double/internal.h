@@ -5,6 +5,7 @@
 #include "tests/cuda/double/double.h"
 
 #include <cuda.h>
+#include <stddef.h>
 
 _Noreturn void double_abort(const char *function, const char *rule);
 
@@ -72,6 +73,9 @@ void double_enqueue_release(CUstream stream, void (*run)(void *arguments), const
 
 /* Whether work that is queued on the stream now may use these bytes of device memory. */
 bool double_may_use(CUstream stream, const void *first, size_t bytes);
+
+/* On the host a kernel could read host memory, so every pointer that it gets is checked first. */
+void double_check_events(const struct bgme_events *events, ptrdiff_t n_legs, CUstream stream);
 
 /* Lets the host, acting as the device, touch the device's memory, or stops it again. */
 void double_expose_memory(int device, bool exposed);

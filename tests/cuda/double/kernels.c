@@ -4,6 +4,7 @@
 #include "tests/cuda/double/blocks.h"
 #include "tests/cuda/double/draws.h"
 #include "tests/cuda/double/points.h"
+#include "tests/cuda/double/routes.h"
 
 #include "backends/cpu/inlining.h"
 #include "backends/cuda/device/threads.h"
@@ -14,6 +15,7 @@ static const char double_blocks[] = BGME_EXPANDED(BGME_BLOCK_KERNEL_DOUBLE),
                   single_blocks[] = BGME_EXPANDED(BGME_BLOCK_KERNEL_SINGLE);
 
 #define KERNEL(name) {"bgme_" #name, name},
+#define NAME_ALONE(name) {"bgme_" #name, NULL},
 static const struct {
     const char *name;
     kernel_body *body;
@@ -22,7 +24,7 @@ static const struct {
                {double_blocks, NULL},
                {single_blocks, NULL},
                {"bgme_run_single_lane", double_run_single_lane},
-               BGME_CUDA_KERNELS(KERNEL)};
+               BGME_CUDA_KERNELS(KERNEL) BGME_ROUTE_KERNELS(NAME_ALONE)};
 
 enum { N_KERNELS = sizeof kernels / sizeof *kernels };
 
@@ -120,7 +122,8 @@ static void run_grid(void *arguments)
     for (size_t thread = g->n_blocks * g->block_threads; thread-- > 0;)
         if (thread < g->launch.n_threads) g->function.body(&g->launch, thread);
     if (g->function.body != finish_lanes) return;
-    double_counts.events[g->function.device] += g->launch.n_threads;
+    for (size_t event = 0; is_live(&g->launch.events, event); event++)
+        double_counts.events[g->function.device]++;
     double_spoil(g->launch.events.me2, g->launch.events.count);
 }
 
@@ -136,8 +139,7 @@ static void run_generated_grid(void *arguments)
     double_spoil(g->launch.events.me2, g->launch.events.count);
 }
 
-/* On the host a kernel could read host memory, so every pointer that it gets is checked first. */
-static void check_events(const bgme_events *e, ptrdiff_t n_legs, CUstream stream)
+void double_check_events(const bgme_events *e, ptrdiff_t n_legs, CUstream stream)
 {
     const ptrdiff_t last = (ptrdiff_t)(e->count - 1) * e->event_stride +
                            (n_legs - 1) * e->leg_stride + 3 * e->component_stride;
@@ -161,7 +163,7 @@ static void check_pointers(const bgme_launch *launch, CUstream stream)
     REQUIRE(!p->n_constants ||
             double_may_use(stream, p->constants, p->n_constants * sizeof *p->constants));
     REQUIRE(double_may_use(stream, p->couplings, p->n_couplings * sizeof *p->couplings));
-    check_events(e, p->signature.n_legs, stream);
+    double_check_events(e, p->signature.n_legs, stream);
 }
 
 CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY,
@@ -188,7 +190,7 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
                         {.program.couplings = *(double **)kernelParams[1],
                          .events = *(const bgme_events *)kernelParams[0]}};
         REQUIRE(double_may_use(hStream, g.launch.program.couplings, sizeof(double)));
-        check_events(&g.launch.events, (ptrdiff_t)g.launch.events.n_legs, hStream);
+        double_check_events(&g.launch.events, (ptrdiff_t)g.launch.events.n_legs, hStream);
         double_enqueue(hStream, run_generated_grid, &g, sizeof g);
         return CUDA_SUCCESS;
     }
@@ -196,6 +198,8 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
         double_launch_points(kernelParams[0], gridDimX, blockDimX, hStream);
         return CUDA_SUCCESS;
     }
+    if (double_launch_route(f->name, kernelParams[0], (size_t)gridDimX * blockDimX, hStream))
+        return CUDA_SUCCESS;
     if (!f->body) {
         double_launch_draws(kernelParams[0], gridDimX, blockDimX, hStream);
         return CUDA_SUCCESS;

@@ -2,7 +2,7 @@
 double_args = host_kernel_args + cuda_args
 
 driver_double = shared_library('cuda',
-  files('blocks.c', 'devices.c', 'draws.c', 'kernels.c', 'memory.c', 'points.c', 'single.c', 'streams.c'),
+  files('blocks.c', 'devices.c', 'draws.c', 'kernels.c', 'memory.c', 'points.c', 'routes.c', 'single.c', 'streams.c'),
   c_args: double_args,
   include_directories: internal_include,
   link_with: host_blocks,

@@ -10,7 +10,7 @@ BGME_KERNEL void evaluate_thread(const bgme_events *events, const double *coupli
 {
     const size_t event = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     cell arena[ARENA_CELLS];
-    if (event < events->count) evaluate_lanes(events, event, couplings, arena);
+    if (is_live(events, event)) evaluate_lanes(events, event, couplings, arena);
 }
 
 #ifdef BGME_FOR_LIBRARY
