@@ -220,6 +220,46 @@ TEST(repair_keeps_the_total_and_commutes_with_boosts)
     }
 }
 
+/* Exchanges the pair's momenta for massless ones with the same sum, and the same axis at rest. */
+static void make_pair_massless(double *a, double *b)
+{
+    double sum[4], mass2 = 0, along = 0, size2 = 0, across[4];
+    for (int mu = 0; mu < 4; mu++) {
+        sum[mu] = a[mu] + b[mu];
+        mass2 += (mu ? -1 : 1) * sum[mu] * sum[mu];
+        along += (mu ? -1 : 1) * sum[mu] * a[mu];
+    }
+    for (int mu = 0; mu < 4; mu++) {
+        across[mu] = a[mu] - along / mass2 * sum[mu];
+        size2 += (mu ? 1 : -1) * across[mu] * across[mu];
+    }
+    for (int mu = 0; mu < 4; mu++) {
+        a[mu] = sum[mu] / 2 + across[mu] * sqrt(mass2 / size2) / 2;
+        b[mu] = sum[mu] - a[mu];
+    }
+}
+
+/* A Higgs boson of 6 MeV width, whose b quarks come without their mass. */
+TEST(repair_keeps_the_mass_of_a_resonance)
+{
+    const char *name = "e- e+ > mu- mu+ b b~";
+    bgme_process *process = create(name, NULL);
+    enum { N_EVENTS = 6, B = 16, B_BAR = 20, SIZE = 24 };
+    double *events = draw_events(process, 7, N_EVENTS);
+    for (double *p = events; p < events + (ptrdiff_t)N_EVENTS * SIZE; p += SIZE) {
+        double mass2 = 0;
+        for (int mu = 0; mu < 4; mu++) mass2 += (mu ? -1 : 1) * pow(p[B + mu] + p[B_BAR + mu], 2);
+        char options[96];
+        snprintf(options, sizeof options, "MH=%.17g momenta=repair", sqrt(mass2));
+        const double want = value_of(name, options, p);
+        make_pair_massless(p + B, p + B_BAR);
+        oracle_boost(6, p, (double[]){1, 2, 3}, 1.5);
+        assert_close("on the peak", value_of(name, options, p), want, 1e-8);
+    }
+    free(events);
+    bgme_process_destroy(process);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,6 +271,7 @@ int main(void)
         cmocka_unit_test(few_digits_pass_or_are_repaired),
         cmocka_unit_test(repair_gives_the_model_masses_or_says_why_not),
         cmocka_unit_test(repair_keeps_the_total_and_commutes_with_boosts),
+        cmocka_unit_test(repair_keeps_the_mass_of_a_resonance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -56,9 +56,10 @@ BGME_KERNEL lane check_momenta(const bgme_signature *signature, const double *ma
 BGME_KERNEL void repair_momenta(const bgme_signature *signature, const double *couplings,
                                 cell *arena)
 {
-    for (size_t i = 0; i < sizeof(lane) / sizeof(double); i++) {
+    const size_t lane_bytes = sizeof(lane), cell_bytes = sizeof(cell);
+    for (size_t i = 0; i < lane_bytes / sizeof(double); i++) {
         const single_event e = {(double *)(arena + BGME_MOMENTUM_CELL(0)) + i,
-                                sizeof(cell) / sizeof(double),
+                                (int)(cell_bytes / sizeof(double)),
                                 signature->n_legs,
                                 signature->n_incoming,
                                 (int)signature->n_resonances,

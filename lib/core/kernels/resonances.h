@@ -58,10 +58,15 @@ BGME_KERNEL four_vector momentum_of_legs(const single_event *e, uint32_t legs)
 }
 
 /* How much a resonance's propagator favours the event: 1 + s M^2 / ((s - M^2)^2 + M^2 Gamma^2).
- * It is 1 for a mass that misses M by a factor of four, and so has nothing to do with it. */
+ * It is 1 for a particle that is too light for these legs, or if their mass misses M by a factor of
+ * four. */
 BGME_KERNEL double resonance_gain(const single_event *e, int index)
 {
     const bgme_resonance *r = &e->resonances[index];
+    double threshold = 0;
+    for (int leg = 0; r->legs >> leg; leg++)
+        threshold += r->legs >> leg & 1 ? e->couplings[leg] : 0;
+    if (!(threshold * threshold < e->couplings[r->mass2])) return 1;
     const four_vector p = momentum_of_legs(e, r->legs);
     const double ratio = minkowski(p, p) / e->couplings[r->mass2];
     const double width = e->couplings[r->mass_width] / e->couplings[r->mass2];

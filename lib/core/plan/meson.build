@@ -5,6 +5,7 @@ core_sources += files(
   'limits.c',
   'method.c',
   'plan.c',
+  'resonances.c',
   'sectors.c',
   'structure.c',
   'survey.c',

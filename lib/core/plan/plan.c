@@ -134,6 +134,7 @@ bgme_status bgme_plan_create(const bgme_request *request, bgme_plan **out)
     if (plan->budget.status == BGME_OK) bgme_merge_multiples(&plan->graph);
     if (plan->budget.status == BGME_OK) bgme_plan_sectors(plan);
     if (plan->budget.status == BGME_OK) choose_axes(plan);
+    if (plan->budget.status == BGME_OK) bgme_plan_resonances(plan);
     if (plan->budget.status == BGME_OK) bgme_plan_tables(plan);
     const bgme_status status = plan->budget.status;
     if (status != BGME_OK) {

@@ -66,6 +66,7 @@ void bgme_plan_describe(const bgme_plan *plan, bgme_facts *facts);
  * of each topology, and the second the others. */
 void bgme_plan_topologies(bgme_plan *plan, struct bgme_recursion *recursion);
 void bgme_plan_permute(bgme_plan *plan, struct bgme_recursion *recursion);
+void bgme_plan_resonances(bgme_plan *plan);
 void bgme_plan_sectors(bgme_plan *plan);
 void bgme_plan_tables(bgme_plan *plan);
 
