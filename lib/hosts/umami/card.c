@@ -4,6 +4,7 @@
 #include "card.h"
 
 #include <errno.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,19 +26,20 @@ static const char *add_options(char **options, const char *more)
     return NULL;
 }
 
-static const char *add_process(umami_flavours *flavours, const char *name, const char *options)
+static const char *add_process(bgme_process **group, const char *name, const char *options)
 {
-    const size_t count = (size_t)flavours->count;
-    bgme_process **processes = realloc(flavours->processes, (count + 1) * sizeof(bgme_process *));
-    if (!processes) return no_memory;
-    flavours->processes = processes;
-    if (bgme_process_create(name, options, &processes[count]) != BGME_OK) return bgme_last_error();
-    flavours->count++;
-    if (bgme_process_legs(processes[count]) != bgme_process_legs(processes[0]))
-        return "the processes of one card must have the same number of legs";
-    for (int leg = 0; leg < bgme_process_legs(processes[0]); leg++)
-        if (bgme_process_mass(processes[count], leg) != bgme_process_mass(processes[0], leg))
-            return "the processes of one card must have the same masses, leg by leg";
+    const int first_new = bgme_process_subprocess_count(*group);
+    if ((*group ? bgme_process_add(*group, name) : bgme_process_create(name, options, group)) !=
+        BGME_OK)
+        return bgme_last_error();
+    const bgme_process *first = bgme_process_subprocess(*group, 0), *added;
+    for (int i = first_new; (added = bgme_process_subprocess(*group, i)); i++) {
+        if (bgme_process_legs(added) != bgme_process_legs(first))
+            return "the processes of one card must have the same number of legs";
+        for (int leg = 0; leg < bgme_process_legs(first); leg++)
+            if (bgme_process_mass(added, leg) != bgme_process_mass(first, leg))
+                return "the processes of one card must have the same masses, leg by leg";
+    }
     return NULL;
 }
 
@@ -47,7 +49,7 @@ static void cut_comment(char *line)
     *line = '\0';
 }
 
-static const char *read_line(char *line, char **options, umami_flavours *flavours)
+static const char *read_line(char *line, char **options, bgme_process **group)
 {
     cut_comment(line);
     const char *keyword = line + strspn(line, blanks);
@@ -56,15 +58,14 @@ static const char *read_line(char *line, char **options, umami_flavours *flavour
     const size_t length = strcspn(keyword, blanks);
     const char *rest = keyword + length;
     if (length == strlen("options") && strncmp(keyword, "options", length) == 0)
-        return flavours->count ? "options must come before the processes"
-                               : add_options(options, rest);
+        return *group ? "options must come before the processes" : add_options(options, rest);
     if (length == strlen("process") && strncmp(keyword, "process", length) == 0)
-        return add_process(flavours, rest, *options);
+        return add_process(group, rest, *options);
     return "a line must start with 'process', 'options' or '#'";
 }
 
 /* Lines may end in LF, CRLF or CR. On failure, `line_number` is that of the fault, or 0. */
-static const char *read_lines(char *text, size_t *line_number, umami_flavours *flavours)
+static const char *read_lines(char *text, size_t *line_number, bgme_process **group)
 {
     if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) text += 3; /* A byte-order mark */
     char *options = NULL;
@@ -74,21 +75,21 @@ static const char *read_lines(char *text, size_t *line_number, umami_flavours *f
         text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
         *end = '\0';
         ++*line_number;
-        problem = read_line(line, &options, flavours);
+        problem = read_line(line, &options, group);
     }
     free(options);
     if (problem) return problem;
     *line_number = 0;
-    return flavours->count ? NULL : "the card names no process";
+    return *group ? NULL : "the card names no process";
 }
 
-bool umami_card_read(const char *path, umami_flavours *flavours)
+bgme_process *umami_card_read(const char *path)
 {
-    *flavours = (umami_flavours){0};
+    bgme_process *group = NULL;
     FILE *file = fopen(path, "r");
     if (!file) {
         fprintf(stderr, "bgme: cannot open the card '%s': %s\n", path, strerror(errno));
-        return false;
+        return NULL;
     }
     char *text = calloc(MAX_BYTES + 1, 1);
     const size_t size = text ? fread(text, 1, MAX_BYTES + 1, file) : 0;
@@ -98,20 +99,13 @@ bool umami_card_read(const char *path, umami_flavours *flavours)
                           : size > MAX_BYTES ? "the card is larger than the limit of 1 MiB"
                           : strlen(text) < size
                               ? "the card is compressed, binary or UTF-16; save it as plain UTF-8"
-                              : read_lines(text, &line_number, flavours);
+                              : read_lines(text, &line_number, &group);
     if (problem && line_number)
         fprintf(stderr, "bgme: %s:%zu: %s\n", path, line_number, problem);
     else if (problem)
         fprintf(stderr, "bgme: %s: %s\n", path, problem);
-    if (problem) umami_flavours_free(flavours);
+    if (problem) bgme_process_destroy(group);
     free(text);
     fclose(file);
-    return !problem;
-}
-
-void umami_flavours_free(umami_flavours *flavours)
-{
-    for (int i = 0; i < flavours->count; i++) bgme_process_destroy(flavours->processes[i]);
-    free(flavours->processes);
-    *flavours = (umami_flavours){0};
+    return problem ? NULL : group;
 }

@@ -1,4 +1,4 @@
-/* Evaluates the events of one UMAMI call that have one flavour. */
+/* Evaluates the events of one UMAMI call. */
 #ifndef BGME_UMAMI_SLICE_H
 #define BGME_UMAMI_SLICE_H
 
@@ -13,20 +13,19 @@ typedef struct umami_slice {
     int *helicity, *colour;
 } umami_slice;
 
-enum { UMAMI_GATHER_EVENTS = 256 };
+enum { UMAMI_BATCH_EVENTS = 2048 };
 
-/* Events of one flavour, collected from a mixed batch so that they fill the vector lanes. */
-typedef struct umami_gathered {
-    size_t index[UMAMI_GATHER_EVENTS];
-    double momenta[4 * BGME_MAX_LEGS][UMAMI_GATHER_EVENTS];
-    double alpha_s[UMAMI_GATHER_EVENTS], random[UMAMI_GATHER_EVENTS][2], me2[UMAMI_GATHER_EVENTS];
-    uint64_t ids[UMAMI_GATHER_EVENTS];
-    int8_t helicities[UMAMI_GATHER_EVENTS * BGME_MAX_LEGS];
-    int32_t tags[UMAMI_GATHER_EVENTS * BGME_MAX_LEGS * 2];
-} umami_gathered;
+/* The arrays that the library lays out otherwise than UMAMI does, or that a call may lack. */
+typedef struct umami_scratch {
+    double random[UMAMI_BATCH_EVENTS][2], me2[UMAMI_BATCH_EVENTS];
+    uint64_t ids[UMAMI_BATCH_EVENTS];
+    int8_t helicities[UMAMI_BATCH_EVENTS * BGME_MAX_LEGS];
+    int32_t tags[UMAMI_BATCH_EVENTS * BGME_MAX_LEGS * 2];
+} umami_scratch;
 
-/* Returns NULL, or what went wrong. A bad event gets NaN, as from other UMAMI libraries. */
-const char *umami_slice_evaluate(const umami_slice *slice, int flavour, const bgme_process *process,
-                                 umami_flows *flows, umami_gathered *gathered);
+/* `flows` has an entry for each subprocess of the group. Returns NULL, or what went wrong. A bad
+ * event gets NaN, as from other UMAMI libraries. */
+const char *umami_slice_evaluate(const umami_slice *slice, const bgme_process *group,
+                                 umami_flows *flows, umami_scratch *scratch);
 
 #endif

@@ -11,9 +11,9 @@
 #include <string.h>
 
 typedef struct umami_handle {
-    umami_flavours flavours;
-    umami_flows *flows; /* One for each flavour */
-    umami_gathered gathered;
+    bgme_process *group; /* Its subprocesses are the flavours. */
+    umami_flows *flows;  /* One for each flavour */
+    umami_scratch scratch;
 } umami_handle;
 
 /* umami_get_meta() takes no handle, so all live handles must have the same legs. */
@@ -89,7 +89,7 @@ static void raise_count(int *count, uint64_t least)
 /* Let the meta data describe a handle, unless other handles have a different number of legs. */
 static bool publish_meta(const umami_handle *self, int new_handles)
 {
-    const bgme_process *process = self->flavours.processes[0];
+    const bgme_process *process = bgme_process_subprocess(self->group, 0);
     pthread_mutex_lock(&meta_lock);
     const bool fits = meta.handles == 0 || meta.legs == bgme_process_legs(process);
     if (fits) {
@@ -98,10 +98,9 @@ static bool publish_meta(const umami_handle *self, int new_handles)
         for (int leg = 0; leg < meta.legs; leg++)
             meta.masses[leg] = bgme_process_mass(process, leg);
         meta.helicities = meta.colours = 0;
-        for (int i = 0; i < self->flavours.count; i++) {
-            raise_count(&meta.helicities, bgme_process_helicity_count(self->flavours.processes[i]));
-            raise_count(&meta.colours, bgme_process_flow_count(self->flavours.processes[i]));
-        }
+        raise_count(&meta.helicities, bgme_process_helicity_count(self->group));
+        for (int i = 0; (process = bgme_process_subprocess(self->group, i)); i++)
+            raise_count(&meta.colours, bgme_process_flow_count(process));
     }
     pthread_mutex_unlock(&meta_lock);
     return fits;
@@ -112,8 +111,9 @@ umami_status umami_initialize(void **handle, const char *card_path)
     *handle = NULL;
     umami_handle *self = malloc(sizeof *self);
     if (!self) return fail("out of memory");
-    if (umami_card_read(card_path ? card_path : "", &self->flavours)) {
-        self->flows = calloc((size_t)self->flavours.count, sizeof *self->flows);
+    if ((self->group = umami_card_read(card_path ? card_path : ""))) {
+        self->flows =
+            calloc((size_t)bgme_process_subprocess_count(self->group), sizeof *self->flows);
         if (self->flows && publish_meta(self, 1)) {
             *handle = self;
             return UMAMI_OK;
@@ -122,7 +122,7 @@ umami_status umami_initialize(void **handle, const char *card_path)
                  ? "UMAMI allows one number of legs a file: load a copy of the adapter for another"
                  : "out of memory");
         free(self->flows);
-        umami_flavours_free(&self->flavours);
+        bgme_process_destroy(self->group);
     }
     free(self);
     return UMAMI_FAILED;
@@ -135,9 +135,9 @@ umami_status umami_free(void *handle)
     pthread_mutex_lock(&meta_lock);
     meta.handles--;
     pthread_mutex_unlock(&meta_lock);
-    for (int i = 0; i < self->flavours.count; i++) free(self->flows[i].rows);
+    for (int i = 0; i < bgme_process_subprocess_count(self->group); i++) free(self->flows[i].rows);
     free(self->flows);
-    umami_flavours_free(&self->flavours);
+    bgme_process_destroy(self->group);
     free(self);
     return UMAMI_OK;
 }
@@ -145,7 +145,7 @@ umami_status umami_free(void *handle)
 umami_status umami_get_parameter(void *handle, const char *name, double *re, double *im)
 {
     const umami_handle *self = handle;
-    if (bgme_process_get_parameter(self->flavours.processes[0], name, re) != BGME_OK)
+    if (bgme_process_get_parameter(self->group, name, re) != BGME_OK)
         return UMAMI_NO_SUCH_PARAMETER;
     if (im) *im = 0;
     return UMAMI_OK;
@@ -160,12 +160,8 @@ umami_status umami_set_parameter(void *handle, const char *name, double re, doub
     double old_value;
     const umami_status known = umami_get_parameter(handle, name, &old_value, NULL);
     if (known != UMAMI_OK) return known;
-    for (int i = 0; i < self->flavours.count; i++) {
-        if (bgme_process_set_parameter(self->flavours.processes[i], name, re) == BGME_OK) continue;
-        fail(bgme_last_error());
-        while (i-- > 0) bgme_process_set_parameter(self->flavours.processes[i], name, old_value);
-        return UMAMI_FAILED;
-    }
+    if (bgme_process_set_parameter(self->group, name, re) != BGME_OK)
+        return fail(bgme_last_error());
     publish_meta(self, 0);
     return UMAMI_OK;
 }
@@ -173,14 +169,11 @@ umami_status umami_set_parameter(void *handle, const char *name, double re, doub
 static umami_status evaluate(umami_handle *self, const umami_slice *slice)
 {
     for (size_t event = 0; slice->flavour && event < slice->count; event++)
-        if (slice->flavour[event] < 0 || slice->flavour[event] >= self->flavours.count)
+        if (slice->flavour[event] < 0 ||
+            slice->flavour[event] >= bgme_process_subprocess_count(self->group))
             return fail("a flavour index has no process in the card");
-    for (int i = 0; i < (slice->flavour ? self->flavours.count : 1); i++) {
-        const char *problem = umami_slice_evaluate(slice, i, self->flavours.processes[i],
-                                                   &self->flows[i], &self->gathered);
-        if (problem) return fail(problem);
-    }
-    return UMAMI_OK;
+    const char *problem = umami_slice_evaluate(slice, self->group, self->flows, &self->scratch);
+    return problem ? fail(problem) : UMAMI_OK;
 }
 
 umami_status umami_matrix_element(void *handle, size_t count, size_t stride, size_t offset,
