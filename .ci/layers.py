@@ -39,9 +39,10 @@ USES = {
     ],
     "lib/sampling": core("support kernels model input"),
     "lib/sampling/api": ["backends", "lib/sampling", *core("support")],
-    "lib/generator": ["backends/cuda", *core("support kernels model input")],
+    "lib/generator": ["backends/cuda", *core("support kernels")],
     "lib/hosts": [],
     "lib/tool": core("support"),
+    "lib/tool/events": ["lib/tool", *core("kernels")],
 }
 
 

@@ -34,7 +34,7 @@ typedef int bgme_generator_gather(void *context, const void *mine, size_t size, 
 BGME_API const char *bgme_generator_last_error(void);
 
 /** Find and plan the subprocesses, and check that the cross section is finite.
- *  @param[in]  process  As for bgme_process_create(); also with the groups p, j, l+, l-, vl, vl~.
+ *  @param[in]  process  As for bgme_process_create(), groups included, but not a list.
  *  @param[in]  settings "key=value" pairs such as "sqrt_s=1000 pt_min=20 dr_min=0.4".
  *  @param[in]  options  The matrix elements' options, as for bgme_process_create(); may be NULL.
  *  @param[out] out      To be freed by bgme_generator_destroy(); NULL on failure. */
@@ -52,9 +52,9 @@ BGME_API bgme_status bgme_generator_set_monitor(bgme_generator *generator,
  *  and events do not depend on the number of ranks. Only rank 0 writes, so only there does the
  *  status of a call say whether the file is complete.
  *
- *  Process, settings and options must be spelt alike, but for backend, device, colour_sum, threads,
- *  isa, compile, max_memory and the path of param_card. If they or the numbers of events differ, a
- *  run fails on every rank with BGME_ERR_ARGUMENT. */
+ *  Process and settings must be spelt alike, and options and parameters have the same values, but
+ *  for those that only choose hardware and code, such as backend, threads or max_memory. If they or
+ *  the numbers of events differ, a run fails on every rank with BGME_ERR_ARGUMENT. */
 BGME_API bgme_status bgme_generator_set_ranks(bgme_generator *generator, int rank, int n_ranks,
                                               bgme_generator_gather *gather, void *context);
 

@@ -36,8 +36,7 @@ static bgme_status set_up(bgme_generator *g)
     if (status == BGME_OK && *f->settings.pdf) status = bgme_pdf_open(f->settings.pdf, &f->pdf);
     if (status == BGME_OK)
         status = bgme_subprocesses_find(g->process, &f->settings, g->options, &f->subprocesses);
-    if (status == BGME_OK)
-        status = bgme_space_build(&f->subprocesses, &f->settings, g->options, &f->space);
+    if (status == BGME_OK) status = bgme_space_build(&f->subprocesses, &f->settings, &f->space);
     if (status == BGME_OK) status = bgme_integrand_prepare(f);
     if (status != BGME_OK) return status;
 
@@ -136,10 +135,10 @@ static bgme_status find_result(const bgme_generator *g, const char *name, double
     const bgme_integrand *f = &g->integrand;
     size_t n_subprocesses = 0;
     int missing_parton = 0;
-    for (size_t i = 0; i < f->subprocesses.count; i++) {
-        const bgme_subprocess *sub = &f->subprocesses.items[i];
+    for (size_t i = 0; i < f->subprocesses.classes.count; i++) {
+        const bgme_subprocess_class *sub = &f->subprocesses.classes.items[i];
         for (size_t k = 0; k < sub->members.count; k++) {
-            const bgme_flavours *member = &sub->members.items[k];
+            const bgme_flavour_choice *member = &sub->members.items[k];
             n_subprocesses += 1 + member->mirrored;
             for (int beam = 0; beam < 2 && f->pdf; beam++)
                 if (!bgme_pdf_has(f->pdf, member->pdg[beam]))
@@ -160,7 +159,7 @@ static bgme_status find_result(const bgme_generator *g, const char *name, double
         {"share_outside_pdf", g->estimate.share_outside_pdf},
         {"parton_missing_in_pdf", missing_parton},
         {"subprocesses", (double)n_subprocesses},
-        {"plans", (double)f->subprocesses.count},
+        {"plans", (double)f->subprocesses.classes.count},
         {"channels", f->space.n_channels},
         {"stopped", g->stopped},
         {"events", (double)g->n_events},

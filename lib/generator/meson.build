@@ -1,11 +1,11 @@
 generator_sources = files(
   'densities.c',
   'generator.c',
+  'files/header.c',
   'files/lhe.c',
   'files/record.c',
   'process/channels.c',
   'process/core.c',
-  'process/expand.c',
   'process/poles.c',
   'process/settings.c',
   'process/subprocesses.c',
@@ -17,9 +17,6 @@ generator_sources = files(
   'run/pace.c',
   'run/ranks.c',
   'run/tally.c',
-  # libbgme exports none of these, so this library has its own copies.
-  '../core/model/parameters.c',
-  '../core/model/particles.c',
 )
 
 lhapdf_dep = dependency('lhapdf', version: '>=6.2', include_type: 'system', method: 'pkg-config',

@@ -20,13 +20,16 @@ endif
 tool_reader_sources = files(
   'formats/lhe.c',
   'formats/lhe_event.c',
+  'formats/madgraph.c',
   'formats/markup.c',
-  'formats/new_weight.c',
+  'formats/new_weights.c',
+  'formats/origin.c',
   'formats/row.c',
   'formats/table.c',
   'support/input.c',
   'support/number.c',
   'support/report.c',
+  'support/settings.c',
   'support/text.c',
 )
 tool_sources = tool_reader_sources + files(
@@ -41,30 +44,41 @@ tool_sources = tool_reader_sources + files(
   'commands/command.c',
   'commands/emit.c',
   'commands/eval.c',
+  'commands/event_file.c',
   'commands/generate.c',
   'commands/info.c',
   'commands/integrate.c',
   'commands/reweight.c',
   'commands/sample.c',
+  'events/decay_tree.c',
+  'events/helicities.c',
+  'events/mass_shift.c',
+  'events/mixture.c',
+  'events/orders.c',
+  'events/reweighting.c',
+  'events/tally.c',
   'formats/json.c',
-  'formats/lhe_origin.c',
   'support/interruption.c',
-  'support/mixture.c',
   'support/output.c',
   'support/ranks.c',
-  'support/settings.c',
-  'support/tally.c',
 )
+if hdf5_dep.found()
+  tool_sources += files('formats/lheh5.c', 'formats/lheh5_copy.c', 'formats/lheh5_table.c')
+else
+  tool_sources += files('formats/lheh5_none.c')
+endif
 
-# Of libbgme, the tool uses the public API alone.
+# The tool links to the public API alone. It compiles in the kernel of momenta=repair.
 bgme_tool = executable('bgme', tool_sources,
   include_directories: internal_include,
   c_args: [
+    library_args,
+    '-DHAVE_HDF5=@0@'.format(hdf5_dep.found().to_int()),
     '-DHAVE_MPI=@0@'.format(mpi_dep.found().to_int()),
     '-DLIBDIR="@0@"'.format(get_option('libdir')),
     '-DHAVE_ZLIB=@0@'.format(zlib_dep.found().to_int()),
   ],
-  dependencies: [bgme_generator_dep, dl_dep, m_dep, zlib_dep],
+  dependencies: [bgme_generator_dep, dl_dep, hdf5_dep, m_dep, zlib_dep],
   link_with: libbgme_support,
   # Linking as C++ would bring this compiler's runtime, which may be older than LHAPDF needs.
   link_language: 'c',

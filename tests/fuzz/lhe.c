@@ -1,6 +1,7 @@
 /* LHE files: whatever can be read can be given one more weight, and the copy has the same events.
  */
-#include "lib/tool/formats/new_weight.h"
+#include "lib/tool/formats/new_weights.h"
+#include "lib/tool/formats/origin.h"
 #include "tests/fuzz/fuzz.h"
 
 /* Adds each event's legs to `legs`. Returns false after a fault. */
@@ -8,23 +9,27 @@ static bool copy_with_weight(struct span file, struct text *copy, struct text *l
 {
     struct input input;
     struct lhe lhe = {.input = &input};
-    struct new_weight weight = {0};
-    struct text options = {0};
+    struct new_weights weights = {0};
+    struct origin origin = {0};
     bool ok = input_open(&input, fuzz_file(file.start, file.length)) && lhe_read_header(&lhe) &&
-              lhe_card_options(&lhe, &options) &&
-              new_weight_declare(&weight, &lhe, NULL, "a <new> weight", copy);
+              origin_read(&origin, &lhe, false) &&
+              new_weights_add(&weights, &lhe, NULL, "a <new> weight");
+    if (ok) new_weights_declare(&weights, &lhe, copy);
     for (struct event event = {0}; ok && lhe_read_event(&lhe, &event);) {
         struct text record = {0};
-        size_t gap = 0;
-        ok = new_weight_prepare(&weight, &lhe, &record, &gap);
-        if (ok) text_printf(copy, "%.*s1%s", (int)gap, record.chars, record.chars + gap);
-        text_add(legs, (struct span){(const char *)&event.flavours, sizeof event.flavours});
+        struct weights_gap gap;
+        if ((ok = new_weights_prepare(&weights, &lhe, &record, &gap))) {
+            text_add(copy, (struct span){record.chars, gap.offset});
+            new_weights_print(&weights, gap, (const double[]){1}, copy);
+            text_add(copy, span_of(record.chars + gap.offset));
+        }
+        text_add(legs, (struct span){(const char *)&event.process, sizeof event.process});
         text_add(legs, (struct span){(const char *)event.momenta, sizeof event.momenta});
         text_free(&record);
     }
     if (ok) text_add(copy, (struct span){input.window, lhe.length});
-    text_free(&options);
-    new_weight_free(&weight);
+    origin_free(&origin);
+    new_weights_free(&weights);
     lhe_free(&lhe);
     return input_close(&input) && ok;
 }

@@ -6,7 +6,7 @@ fuzz_library_dep = declare_dependency(
 # Blocks this short make the window slide within the small inputs of a fuzzer.
 fuzz_tool_dep = declare_dependency(
   link_with: static_library('fuzz_readers', tool_reader_sources,
-    c_args: ['-DHAVE_ZLIB=0', '-DINPUT_BLOCK_BYTES=61'],
+    c_args: ['-DHAVE_HDF5=0', '-DHAVE_ZLIB=0', '-DINPUT_BLOCK_BYTES=61'],
     include_directories: internal_include,
   ),
   dependencies: [fuzz_library_dep, m_dep],

@@ -53,6 +53,7 @@ generator_runs = [
   ['integrate', 'test_integrate', {}, []],
   ['generate', 'test_generate', {}, have_cuda ? on_double['depends'] : []],
   ['protons', 'test_protons', {'BGME_TOY_GENERATOR': meson.current_build_dir()}, toy_generator],
+  ['reweighted', 'test_reweighted', {'BGME_TOY_GENERATOR': meson.current_build_dir()}, toy_generator],
 ]
 if have_lhapdf
   generator_runs += [['lhapdf', 'test_protons', {}, []]]

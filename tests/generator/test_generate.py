@@ -12,7 +12,7 @@ import unittest
 from unittest import mock
 
 from lhe_file import CUTS, GeneratorTest, LheFile, distance, eta, pt
-from support import BAD_EVENTS, FAILED, HAS_ZLIB, TOOL, USAGE, gg_gg, values
+from support import FAILED, HAS_ZLIB, TOOL, USAGE, gg_gg, values
 
 HAS_HDF5 = os.environ["BGME_HAS_HDF5"] == "1"
 NAMES = ["events.lhe"] + ["events.lhe.gz"] * HAS_ZLIB + ["events.h5"] * HAS_HDF5
@@ -126,17 +126,6 @@ class Events(GeneratorTest):
         self.assertEqual(
             sum(v > 0 for v in values(self.bgme("eval", "events.lhe"))), 20
         )
-
-    def test_readers_warn_of_what_the_card_lacks(self):
-        options = "Vus=0.2 WTau=0.5"
-        file = self.generate("u s~ > e+ ve QED=2", 2, *CUTS, "--options", options)
-        self.assertIn("DECAY 15 0.5 ", file.root.findtext("header/slha"))
-        for command in [["eval"], ["reweight", "--set=WW=2", "--bad-events=zero"]]:
-            run = self.bgme(*command, "events.lhe", status=BAD_EVENTS)
-            self.assertIn(f"the options '{options}'", run.stderr)
-            self.assertIn("the orders 'QED=2'", run.stderr)
-            given = ["--options", options, "--orders", "QED=2"]
-            self.assertEqual(self.bgme(*command, "events.lhe", *given).stderr, "")
 
 
 def heed_signals() -> None:

@@ -12,7 +12,7 @@ BEAMS = ["--sqrt-s", 2000, "--pdf", "toy"]
 JETS = [*BEAMS, "--pt-min", 100, "--eta-max", 1, "--dr-min", 0.4]
 
 
-class Protons(GeneratorTest):
+class ProtonTest(GeneratorTest):
     def setUp(self):
         super().setUp()
         if stand_in := os.environ.get("BGME_TOY_GENERATOR"):
@@ -24,6 +24,8 @@ class Protons(GeneratorTest):
         patch.start()
         self.addCleanup(patch.stop)
 
+
+class Protons(ProtonTest):
     def integrate(self, process, *flags):
         run = self.bgme("integrate", process, "--json", *flags)
         self.assertEqual(run.stderr, "")
@@ -87,3 +89,13 @@ class Protons(GeneratorTest):
         )
         flags[3] = 1e6
         self.assertIn("range of x or scale", self.bgme(*flags, "toy").stderr)
+
+    def test_equal_matrix_elements_keep_their_own_resonances(self) -> None:
+        """u d~ > c s~ and d u~ > s c~ are equal, but go through a W+ and a W-."""
+        cuts = ["--pt-min", 30, "--rel-error", 0.1]
+        file = self.generate("p p > j j QCD=0", 300, *BEAMS, *cuts)
+        bosons = [e.particles for e in file.events if abs(e.particles[2].pdg) == 24]
+        self.assertEqual({p[2].pdg for p in bosons}, {24, -24})
+        for *_, boson, first, second in bosons:
+            up_type = first if first.pdg % 2 == 0 else second
+            self.assertGreater(boson.pdg * up_type.pdg, 0)

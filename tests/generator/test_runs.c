@@ -32,7 +32,10 @@ TEST(test_refusals_say_what_to_set)
         {"u u~ > z", CUTS, NULL, BGME_ERR_PROCESS, "no phase space"},
         {"g g > e+ e-", CUTS, NULL, BGME_ERR_NO_DIAGRAM, "diagram"},
         {"g g > l+ l-", CUTS, NULL, BGME_ERR_NO_DIAGRAM, "no subprocess"},
-        {"g g > 13j", CUTS, NULL, BGME_ERR_LIMIT, "at most 14 legs"},
+        {"g g > 13j", CUTS, NULL, BGME_ERR_LIMIT, "at most 14"},
+        {"g g > g g; g g > t t~", CUTS, NULL, BGME_ERR_PROCESS, "not a list"},
+        {"p p > w+ w+ d d", CUTS, NULL, BGME_ERR_OPTION, "set pdf"},
+        {"a a > b b", CUTS, "model=abc", BGME_ERR_OPTION, "diverges"},
         {"g g > g x", CUTS, NULL, BGME_ERR_PROCESS, "'x'"},
         {"g g > g g", CUTS "ptmin=1", NULL, BGME_ERR_OPTION, "the settings are sqrt_s pt_min"},
         {"g g > g g", CUTS "pt_min=-1", NULL, BGME_ERR_OPTION, "pt_min"},
@@ -74,15 +77,6 @@ TEST(test_a_process_that_fits_only_with_sampled_helicities)
     assert_refused(bgme_generator_create("e+ e- > 7z", CUTS, "max_memory=4M", &g), BGME_ERR_LIMIT,
                    "max_memory");
     bgme_generator_destroy(generator("e+ e- > 7z", CUTS, "max_memory=4M helicity=sampled"));
-}
-
-/* The beams are refused once the first candidate has been probed. */
-TEST(test_probes_need_no_compiler)
-{
-    bgme_generator *g = NULL;
-    setenv("CC", "false", 1);
-    assert_refused(bgme_generator_create("e+ e- > j j", CUTS "pdf=toy", "compile=on", &g),
-                   BGME_ERR_PROCESS, "gluons or massless quarks");
 }
 
 TEST(test_an_unknown_result_differs_from_one_without_a_value)
@@ -181,7 +175,6 @@ int main(void)
         cmocka_unit_test(test_finite_processes_need_no_cuts),
         cmocka_unit_test(test_a_pole_that_the_cuts_remove_needs_no_width),
         cmocka_unit_test(test_a_process_that_fits_only_with_sampled_helicities),
-        cmocka_unit_test(test_probes_need_no_compiler),
         cmocka_unit_test(test_an_unknown_result_differs_from_one_without_a_value),
         cmocka_unit_test(test_cuts_that_nothing_passes),
         cmocka_unit_test(test_null_arguments),

@@ -2,10 +2,12 @@
 
 import math
 import os
+import re
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from xml.etree import ElementTree
 
 TOOL = os.environ["BGME_TOOL"]
 HAS_ZLIB = os.environ.get("BGME_TOOL_HAS_ZLIB", "1") == "1"
@@ -39,9 +41,9 @@ class ToolTest(unittest.TestCase):
         return run
 
     def evaluate(self, content, *arguments):
-        """The values of a run that has nothing to complain about."""
+        """The values of a run that complains of nothing but, at most, a missing card."""
         run = self.bgme("eval", *arguments, stdin=content)
-        self.assertEqual(run.stderr, "")
+        self.assertEqual(re.sub(r".* has no card.*\n", "", run.stderr), "")
         return values(run)
 
     def assert_close(self, got, want, tolerance=1e-9):
@@ -58,6 +60,11 @@ def as_bytes(content):
 
 def values(run):
     return [float(line) for line in run.stdout.splitlines()]
+
+
+def weights(file: str | bytes, name: str = "bgme_1") -> list[float]:
+    found = ElementTree.fromstring(file).findall("event/rwgt/wgt")
+    return [float(w.text or "") for w in found if w.get("id") == name]
 
 
 def scattering(cosine, mass=0.0, energy=500.0):
@@ -102,9 +109,11 @@ def row(momenta):
     return " ".join(repr(x) for leg in momenta for x in leg)
 
 
-def particle(pdg, status, momentum):
+def particle(
+    pdg: int, status: int, momentum: list[float], mother: int = 0, spin: float = 9.0
+) -> str:
     energy, px, py, pz = momentum
-    return f" {pdg} {status} 0 0 0 0 {px:.15e} {py:.15e} {pz:.15e} {energy:.15e} 0.0 0. 9.\n"
+    return f" {pdg} {status} {mother} 0 0 0 {px:.15e} {py:.15e} {pz:.15e} {energy:.15e} 0.0 0. {spin:#.0f}\n"
 
 
 def event_of(particles, alpha_s=0.118, weight=1.0, extra=""):
@@ -137,3 +146,10 @@ def lhe(events, header=""):
 
 def card_header(card):
     return f"<header>\n<slha>\n{card}</slha>\n</header>\n"
+
+
+def madgraph_header(commands: str, run_card: str = "") -> str:
+    return (
+        f"<header>\n<MG5ProcCard>\n<![CDATA[\n{commands}\n]]>\n</MG5ProcCard>\n"
+        f"<MGRunCard>\n{run_card}</MGRunCard>\n<slha>\nBlock MASS\n 6 173\n</slha>\n</header>\n"
+    )

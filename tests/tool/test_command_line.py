@@ -99,6 +99,19 @@ class Info(ToolTest):
         for name, value in facts.items():
             self.assertRegex(text, rf"\n{name} +{re.escape(str(value))}\n")
 
+    def test_a_group_lists_its_subprocesses(self) -> None:
+        info = json.loads(self.bgme("info", "--json", "p p > t t~").stdout)
+        listed = {s["process"]: s for s in info["subprocesses"]}
+        self.assertEqual(len(listed), 9)
+        self.assertEqual(
+            listed["c c~ > t t~"]["equal_to"], listed["d d~ > t t~"]["equal_to"]
+        )
+        self.assertEqual(listed["g g > t t~"]["legs"][2]["mass"], 173)
+        text = self.bgme("info", "p p > t t~").stdout
+        self.assertRegex(text, r"subprocesses +9, with 3 matrix elements\n")
+        for name in listed:
+            self.assertIn(f"  {name}\n", text)
+
     def test_target_is_the_librarys_option(self) -> None:
         by_flag = self.bgme("info", "g g > g g", "--target", "sm_90")
         by_option = self.bgme("info", "g g > g g", "--options", "target=sm_90")

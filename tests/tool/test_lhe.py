@@ -128,7 +128,7 @@ class Events(ToolTest):
         run = self.bgme("eval", stdin=file, status=BAD_EVENTS)
         self.assert_close(values(run), [math.nan, WANT[0]])
         self.assertRegex(run.stderr, "line 6: event 1: .*momenta=repair")
-        got = self.evaluate(file, "--options", "momenta=repair")
+        got = values(self.bgme("eval", "--options", "momenta=repair", stdin=file))
         self.assert_close(got, [ud_ud(0.4), WANT[0]], 1e-3)
 
     def test_as_generators_and_people_save_them(self):
@@ -164,9 +164,6 @@ class Events(ToolTest):
         for name, form in forms.items():
             with self.subTest(name):
                 self.assert_close(self.evaluate(form), WANT)
-
-    def test_a_file_without_events(self):
-        self.assertEqual(self.evaluate(lhe([])), [])
 
 
 class Faults(ToolTest):

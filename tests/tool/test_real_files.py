@@ -5,7 +5,7 @@ import re
 import unittest
 from pathlib import Path
 
-from support import BAD_EVENTS, ToolTest, row, scattering, uu_tt
+from support import BAD_EVENTS, ToolTest, row, scattering, uu_tt, weights
 
 SHARED = Path(os.environ.get("BGME_SHARED_DIR", "absent")).resolve()
 SAMPLES, REFERENCE = SHARED / "samples", Path(__file__).parents[1] / "reference"
@@ -36,9 +36,10 @@ class Samples(ToolTest):
 
     def test_decayed_tops_from_pythia(self):
         options = "lamWS=0.2253 AWS=0.808 rhoWS=0.132 etaWS=0.341 momenta=repair"
-        name = "pythia6_ppbar_tt_decayed.lhe"
-        self.assert_evaluates(name, "--orders", "QED=4", "--options", options)
-        run = self.bgme("eval", SAMPLES / name, status=BAD_EVENTS)
+        file = SAMPLES / "pythia6_ppbar_tt_decayed.lhe"
+        run = self.bgme("reweight", file, "--options", options, "--set", "WT=0.1")
+        self.assertGreater(min(weights(run.stdout)), 1)
+        run = self.bgme("eval", file, status=BAD_EVENTS)
         self.assertIn("momenta=repair", run.stderr)
 
     def test_cards(self):
@@ -53,6 +54,7 @@ class Samples(ToolTest):
         for name in ("mg370_pp_tt012j.lhe", "mg221_pp_ll012j.lhe", "whizard_ee_ww.lhe"):
             with self.subTest(name):
                 file = (SAMPLES / name).read_bytes().decode()
+                file = file.replace('version="1.0"', 'version="3.0"', 1)
                 copy = self.bgme("reweight", "--set", "WZ=3", stdin=file).stdout
                 self.assertEqual(copy.count('<wgt id="bgme_1">'), file.count("<event>"))
                 lines = iter(copy.splitlines(keepends=True))

@@ -1,6 +1,7 @@
 """`bgme reweight`."""
 
 import gzip
+import math
 import os
 import re
 import resource
@@ -14,14 +15,18 @@ from support import (
     FAILED,
     HAS_ZLIB,
     TOOL,
+    USAGE,
     ToolTest,
     card_header,
     event,
+    event_of,
     gluon_event,
     lhe,
+    particle,
     scattering,
     top_event,
     uu_tt,
+    weights,
 )
 
 # Doubling alpha_s multiplies every 2 > 2 QCD weight by four.
@@ -34,11 +39,8 @@ DECLARATION = '<weightgroup name="bgme_1">\n<weight id="bgme_1">aS=0.236</weight
 NEW_WEIGHT = '<wgt id="bgme_1"> W </wgt>\n'
 
 
-def weights(file, name="bgme_1"):
-    root = ElementTree.fromstring(file)
-    return [
-        float(w.text) for w in root.findall("event/rwgt/wgt") if w.get("id") == name
-    ]
+def fixed_beams(events: list[str]) -> str:
+    return lhe(events).replace("2212 2212 6500 6500", "2 -2 500 500")
 
 
 def without_new_numbers(file):
@@ -72,11 +74,13 @@ class Weights(ToolTest):
         self.assert_close(weights(run.stdout), [4.0 * (i + 1) for i in range(700)])
 
     def test_an_external_mass_needs_repair(self):
-        file = lhe([top_event(0.5), top_event(0.5, energy=174.0)])
+        file = fixed_beams([top_event(0.5), top_event(0.5, energy=174.0)])
         run = self.bgme("reweight", "--set", "MT=175", stdin=file, status=FAILED)
         self.assertRegex(run.stderr, "173 to 175.*momenta=repair")
         run = self.bgme("reweight", "--set", "MT=175 momenta=repair", stdin=file)
-        self.assert_close(weights(run.stdout), [uu_tt(0.5, 175) / uu_tt(0.5), 0.0])
+        phase_space = math.sqrt((500**2 - 175**2) / (500**2 - 173**2))
+        want = phase_space * uu_tt(0.5, 175) / uu_tt(0.5)
+        self.assert_close(weights(run.stdout), [want, 0.0])
         self.assertIn("rule out 1 of 2", run.stderr)
 
     def test_only_a_last_repair_lets_a_mass_change(self):
@@ -87,9 +91,40 @@ class Weights(ToolTest):
         ]:
             with self.subTest(changes):
                 flags = ["--options", options, "--set", changes]
-                file = lhe([top_event(0.5)])
+                file = fixed_beams([top_event(0.5)])
                 run = self.bgme("reweight", *flags, stdin=file, status=status)
                 self.assertEqual("173 to 170" in run.stderr, status == FAILED)
+
+    def test_a_new_mass_of_a_decaying_particle(self) -> None:
+        """The width of h > b b~ goes as MH beta^3."""
+        momenta = [[125.0, 0.0, 0.0, 0.0], *scattering(0.3, 4.7, 62.5)[2:]]
+        file = lhe([event_of(list(map(particle, [25, 5, -5], [-1, 1, 1], momenta)))])
+        run = self.bgme("reweight", "--set", "MH=20 momenta=repair", stdin=file)
+        new, old = (mass * (1 - (9.4 / mass) ** 2) ** 1.5 for mass in (20, 125))
+        self.assert_close(weights(run.stdout), [new / old])
+
+    def test_one_pass_adds_many_weights(self) -> None:
+        flags = [f"--set=aS={0.118 * (1 + i / 100)}" for i in range(100)]
+        file = self.bgme("reweight", *flags, stdin=lhe(EVENTS)).stdout
+        for i in range(100):
+            want = [w * (1 + i / 100) ** 2 for w in (2.0, -0.5)]
+            self.assert_close(weights(file, f"bgme_{i + 1}"), want)
+
+    def test_cards_settings_and_ids_pair_up(self) -> None:
+        file = lhe([event([-11, 11, -13, 13], scattering(0.2))])
+        flags = ["reweight", "--options", "model=qed aEWM1=100"]
+        for value in 200, 400:
+            flags += [
+                "--card",
+                self.write(f"{value}.dat", f"Block SMINPUTS\n 1 {value}\n"),
+            ]
+        run = self.bgme(*flags, "--set", "WZ=1", "--id", "a", "--id", "b", stdin=file)
+        self.assert_close(
+            weights(run.stdout, "a") + weights(run.stdout, "b"), [1 / 4, 1 / 16]
+        )
+        for more in ["--id", "a"], ["--set", "WZ=1"] * 3:
+            self.bgme(*flags, *more, stdin=file, status=USAGE)
+        self.bgme(*flags, "--id", "a", "--id", "a", stdin=file, status=FAILED)
 
     def test_a_subprocess_that_vanishes_gets_zero(self):
         file = lhe([event([2, -3, -11, 12], scattering(0.2))])
@@ -154,6 +189,16 @@ class Markup(ToolTest):
             file, want.replace("</initrwgt>", DECLARATION + "</initrwgt>")
         )
 
+    def test_the_version_is_one_that_has_weights(self) -> None:
+        for old, new in {
+            ' version="1.0"': ' version="3.0"',
+            " version = '3.0' a='b'": " version=\"3.0\" a='b'",
+            "": ' version="3.0"',
+            ' version="2.0"': ' version="2.0"',
+        }.items():
+            run = self.bgme(*DOUBLE, stdin=lhe(EVENTS).replace(' version="3.0"', old))
+            self.assertEqual(run.stdout.splitlines()[0], f"<LesHouchesEvents{new}>")
+
     def test_a_second_run_picks_the_next_id(self):
         once = self.bgme(*DOUBLE, stdin=lhe(EVENTS)).stdout
         twice = self.bgme("reweight", "--set", "aS=0.059", stdin=once).stdout
@@ -209,12 +254,13 @@ class Files(ToolTest):
         self.assertEqual((self.folder / "out.lhe").stat().st_mode & 0o777, 0o640)
 
     def test_a_standard_stream_is_appended_to_under_any_name(self):
-        want = "earlier\n" + self.bgme(*DOUBLE, stdin=lhe(EVENTS)).stdout
+        events = lhe(EVENTS, card_header("Block MASS\n 6 173\n"))
+        want = "earlier\n" + self.bgme(*DOUBLE, stdin=events).stdout
         for stream in ["stdout", "stderr"]:
             path = self.folder / self.write("all.txt", "earlier\n")
             with self.subTest(stream), path.open("ab") as file:
                 flags = ["-o", f"/dev/{stream}"]
-                self.bgme(*DOUBLE, *flags, stdin=lhe(EVENTS), **{stream: file})
+                self.bgme(*DOUBLE, *flags, stdin=events, **{stream: file})
                 self.assertEqual(path.read_text(), want)
 
     def test_a_named_pipe_is_written_not_replaced(self):
@@ -274,7 +320,9 @@ class Files(ToolTest):
     def test_a_signal_leaves_the_old_output(self):
         self.write("out.lhe", "precious")
         command = [TOOL, *DOUBLE, "-o", "out.lhe"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=self.folder) as tool:
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, cwd=self.folder
+        ) as tool:
             # More than a pipe holds, so the tool is at work when this returns.
             tool.stdin.write(lhe(EVENTS * 2000)[:-50].encode())
             tool.stdin.flush()

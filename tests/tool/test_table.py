@@ -59,6 +59,10 @@ class Table(ToolTest):
         )
         self.assert_close(got, [*WANT, uu_tt(0.2, 150), uu_tt(0.2, 150, 0.1)])
 
+    def test_a_group_is_no_process_for_a_table(self) -> None:
+        run = self.bgme("eval", "--process", "p p > j j", stdin=BODY, status=FAILED)
+        self.assertIn("which subprocess", run.stderr)
+
     def test_each_set_line_changes_one_option_and_keeps_the_others(self) -> None:
         table, want, mass, alpha_s = "# process: u u~ > t t~\n", [], 173, 0.118
         for i in range(30):

@@ -1,14 +1,12 @@
 /* Les Houches event files, version 3 (arXiv:1405.1067). */
-#include "lib/core/model/particles.h"
 #include "lib/generator/files/files.h"
+#include "lib/generator/files/header.h"
 #include "lib/generator/files/record.h"
 #include "lib/generator/process/core.h"
 
 #include <locale.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { BUFFER_BYTES = 1 << 16, LONGEST_PIECE = 512 };
 
@@ -44,54 +42,29 @@ static bgme_status status_of(const lhe_writer *w)
     return w->failed ? BGME_FAIL(BGME_ERR_FILE, "the events could not be written") : BGME_OK;
 }
 
-/* The caller's text stays text: it goes on one line, and neither markup nor bytes beyond ASCII,
- * whose encoding is unknown, pass as they are. */
-static void print_element(lhe_writer *w, const char *name, const char *text)
+static void print_escaped(lhe_writer *w, const char *text)
 {
-    print(w, "  <%s>", name);
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+    for (const char *c = text; *c; c++)
         if (*c == '<' || *c == '>' || *c == '&')
             print(w, "&%s;", *c == '<' ? "lt" : *c == '>' ? "gt" : "amp");
-        else if (*c > '~')
-            print(w, "%%%02X", *c);
         else
-            print(w, "%c", *c < ' ' ? ' ' : *c);
+            print(w, "%c", *c);
+}
+
+static void print_header(lhe_writer *w, const bgme_header *header)
+{
+    static const char *const elements[BGME_HEADER_CARD] = {"process", "settings", "options",
+                                                           "parameters"};
+    print(w, "<LesHouchesEvents version=\"3.0\">\n<header>\n<bgme>\n");
+    for (int i = 0; i < BGME_HEADER_CARD; i++) {
+        print(w, "  <%s>", elements[i]);
+        print_escaped(w, header->text[i]);
+        print(w, "</%s>\n", elements[i]);
     }
-    print(w, "</%s>\n", name);
-}
-
-/* The fewest digits that give the value back. */
-static int digits_of(double value)
-{
-    char text[32];
-    snprintf(text, sizeof text, "%.15g", value);
-    return strtod(text, NULL) == value ? 15 : 17;
-}
-
-static void print_entry(lhe_writer *w, const bgme_process *handle, const char *start, int code,
-                        bgme_parameter parameter)
-{
-    if (parameter == BGME_ZERO) return;
-    const char *name = bgme_parameter_name(parameter);
-    const double value = bgme_core_parameter(handle, name);
-    print(w, "%s %d %.*g # %s\n", start, code, digits_of(value), value, name);
-}
-
-static void print_card(lhe_writer *w, const bgme_process *handle)
-{
-    if (isnan(bgme_core_parameter(handle, "MZ"))) return;
-    static const bgme_parameter inputs[] = {BGME_AEWM1, BGME_GF, BGME_AS};
-    const bgme_particles all = bgme_particles_of(BGME_MODEL_SM);
-    const bgme_particle *p, *const end = all.items + all.count;
-    print(w, "<slha>\nBlock SMINPUTS\n");
-    for (int i = 0; i < 3; i++) print_entry(w, handle, "", i + 1, inputs[i]);
-    print(w, "Block MASS\n");
-    for (p = all.items; p < end; p++) print_entry(w, handle, "", p->pdg, p->mass);
-    print(w, "Block YUKAWA\n");
-    for (p = all.items; p < end; p++) print_entry(w, handle, "", p->pdg, p->yukawa);
-    print(w, "Block WOLFENSTEIN\n");
-    for (int i = 0; i < 4; i++) print_entry(w, handle, "", i + 1, BGME_LAMWS + i);
-    for (p = all.items; p < end; p++) print_entry(w, handle, "DECAY", p->pdg, p->width);
+    print(w, "</bgme>\n");
+    if (!*header->text[BGME_HEADER_CARD]) return;
+    print(w, "<slha>\n");
+    print_escaped(w, header->text[BGME_HEADER_CARD]);
     print(w, "</slha>\n");
 }
 
@@ -100,12 +73,11 @@ static bgme_status begin(bgme_writer *writer, const bgme_generator *g)
     lhe_writer *w = (lhe_writer *)writer;
     w->plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!w->plain) return BGME_NO_MEMORY();
-    print(w, "<LesHouchesEvents version=\"3.0\">\n<header>\n<bgme>\n");
-    print_element(w, "process", g->process);
-    print_element(w, "settings", g->settings);
-    print_element(w, "options", g->options);
-    print(w, "</bgme>\n");
-    print_card(w, g->integrand.subprocesses.items[0].handle);
+    bgme_header header;
+    const bgme_status status = bgme_header_fill(g, &header);
+    if (status == BGME_OK) print_header(w, &header);
+    bgme_header_free(&header);
+    if (status != BGME_OK) return status;
 
     const bgme_beams b = bgme_beams_of(g);
     print(w, "</header>\n<init>\n%d %d %.14e %.14e 0 0 %d %d %d 1\n", b.pdg[0], b.pdg[1],

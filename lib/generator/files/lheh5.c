@@ -1,6 +1,7 @@
 /* LHEH5 2.0.1, as Sherpa writes and reads it: tables of doubles with named columns. Sherpa takes
  * every row of an event for a leg, so resonances are left out. */
 #include "lib/generator/files/files.h"
+#include "lib/generator/files/header.h"
 #include "lib/generator/files/record.h"
 #include "lib/generator/process/core.h"
 
@@ -36,6 +37,7 @@ typedef struct table {
 typedef struct lheh5_writer {
     bgme_writer base;
     const char *path;
+    bgme_header header;
     int descriptor;
     hid_t file;
     table events, particles;
@@ -136,7 +138,8 @@ static void write_header(lheh5_writer *w, const bgme_generator *g)
     const double process[] = {1, g->integrand.space.n_legs, -1, e->mean, e->error, e->unit_weight};
     write_row(w, "init", 1, init, init_columns, COUNT(init));
     write_row(w, "procInfo", 2, process, process_columns, COUNT(process));
-    const char *const given[] = {bgme_version(), g->process, g->settings, g->options};
+    const char *given[1 + BGME_HEADER_TEXTS] = {bgme_version()};
+    for (int i = 0; i < BGME_HEADER_TEXTS; i++) given[1 + i] = w->header.text[i];
     add_texts(w, w->file, "bgme", given, COUNT(given));
 }
 
@@ -159,6 +162,9 @@ static bgme_status begin(bgme_writer *writer, const bgme_generator *g)
     w->particles.waiting = calloc(particle_rows, sizeof(double[COUNT(particle_columns)]));
     if (!w->events.waiting || !w->particles.waiting) return BGME_NO_MEMORY();
 
+    const bgme_status status = bgme_header_fill(g, &w->header);
+    if (status != BGME_OK) return status;
+
     struct stat existing;
     /* Where the file system has no fallocate, the C library stands in for it, and reads too. */
     w->descriptor = open(w->path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
@@ -168,7 +174,8 @@ static bgme_status begin(bgme_writer *writer, const bgme_generator *g)
         return BGME_FAIL(BGME_ERR_FILE, "LHEH5 needs a new or empty file, and %s is not", w->path);
 
     /* Creating the file gives the room back, so it is claimed twice. */
-    const size_t room = METADATA_BYTES + strlen(g->settings) + strlen(g->options);
+    size_t room = METADATA_BYTES;
+    for (int i = 0; i < BGME_HEADER_TEXTS; i++) room += strlen(w->header.text[i]);
     if (!claim_room(w, room)) return status_of(w);
     w->file = check(w, H5Fcreate(w->path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
     if (!claim_room(w, room)) return status_of(w);
@@ -235,6 +242,7 @@ static bgme_status end(bgme_writer *writer, bgme_status status)
     }
     if (w->descriptor >= 0) check(w, close(w->descriptor));
     H5Eset_auto2(H5E_DEFAULT, w->hosts_error_printer, w->hosts_error_data);
+    bgme_header_free(&w->header);
     free(w->events.waiting);
     free(w->particles.waiting);
     return status == BGME_OK ? status_of(w) : status;

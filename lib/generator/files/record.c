@@ -57,7 +57,7 @@ static bool find_resonance(bgme_event *event, const bgme_splitting *node, bgme_l
 static bgme_line line_of_leg(const bgme_generator *g, const bgme_event *event, int leg)
 {
     const int subprocess = g->integrand.space.channels[event->channel].subprocess;
-    const bgme_subprocess *sub = &g->integrand.subprocesses.items[subprocess];
+    const bgme_subprocess_class *sub = &g->integrand.subprocesses.classes.items[subprocess];
     const double *p = event->momenta[leg];
     return (bgme_line){.pdg = sub->members.items[event->member].pdg[leg],
                        .status = leg < 2 ? INCOMING : OUTGOING,
@@ -90,7 +90,7 @@ void bgme_record_fill(const bgme_generator *g, const bgme_event *event, bool wit
         for (int mu = 2; mu < 4; mu++) turned.momenta[leg][mu] = 0 - event->momenta[leg][mu];
 
     record->weight = event->weight * g->estimate.unit_weight;
-    record->alpha = fmax(0, 1 / bgme_core_parameter(f->subprocesses.items[0].handle, "aEWM1"));
+    record->alpha = fmax(0, 1 / bgme_core_parameter(f->subprocesses.group, "aEWM1"));
     for (record->n_lines = 0; record->n_lines < 2; record->n_lines++)
         record->lines[record->n_lines] = line_of_leg(g, &turned, record->n_lines ^ event->mirrored);
 

@@ -34,9 +34,9 @@ BGME_KERNEL bool passes_cuts(const bgme_space *space, const bgme_externals *exte
             if (dr_min > 0 && dr2_between(directions[leg], directions[other]) < dr_min * dr_min)
                 return false;
             if (!is_lepton_pair(externals, leg, other)) continue;
-            double pair[4];
-            add_up(p, 1U << leg | 1U << other, pair);
-            const double s = mass2_of(pair);
+            double both[4];
+            add_up(p, 1U << leg | 1U << other, both);
+            const double s = mass2_of(both);
             if (s < square(cuts->mll_min) || s > square(cuts->mll_max)) return false;
         }
     }

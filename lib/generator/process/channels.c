@@ -17,7 +17,7 @@ typedef struct builder {
     BGME_ARRAY(bgme_channel) channels;
     bgme_budget budget;
     int subprocess, first_sibling;
-    bgme_resonances resonances;
+    bgme_peaks peaks;
     uint64_t family; /* The resonances of the channel in hand. */
     bgme_channel channel;
 } builder;
@@ -67,7 +67,7 @@ static int chain(builder *b, uint32_t legs, uint64_t resonances);
 /* A resonance's mass follows its poles, and its decays are flat in angle. */
 static int add_resonance(builder *b, int resonance, uint64_t others)
 {
-    const bgme_splitting *found = &b->resonances.items[resonance];
+    const bgme_splitting *found = &b->peaks.items[resonance];
     const int index = chain(b, found->legs, others);
     bgme_splitting *node = &b->channel.nodes[index];
     node->pt_scale = 0;
@@ -81,11 +81,11 @@ static int add_resonance(builder *b, int resonance, uint64_t others)
 static int chain(builder *b, uint32_t legs, uint64_t resonances)
 {
     int top = -1;
-    for (int i = BGME_MAX_RESONANCES - 1; i >= 0; i--) {
-        if (!(resonances >> i & 1) || b->resonances.items[i].legs & ~legs) continue;
+    for (int i = BGME_MAX_PEAKS - 1; i >= 0; i--) {
+        if (!(resonances >> i & 1) || b->peaks.items[i].legs & ~legs) continue;
         const int link = add_resonance(b, i, resonances & ~(1ULL << i));
         top = top < 0 ? link : join(b, top, link);
-        legs &= ~b->resonances.items[i].legs;
+        legs &= ~b->peaks.items[i].legs;
     }
     for (int leg = 2; leg < b->space->n_legs; leg++)
         if (legs >> leg & 1) top = top < 0 ? leg : join(b, top, leg);
@@ -100,8 +100,8 @@ static void add_channel(builder *b)
     *c = (bgme_channel){
         .subprocess = b->subprocess, .first_sibling = b->first_sibling, .n_nodes = space->n_legs};
     uint32_t members = 0;
-    for (int i = 0; i < b->resonances.count; i++)
-        if (b->family >> i & 1) members |= b->resonances.items[i].legs;
+    for (int i = 0; i < b->peaks.count; i++)
+        if (b->family >> i & 1) members |= b->peaks.items[i].legs;
     for (int leg = 2; leg < space->n_legs; leg++) {
         c->nodes[leg] = (bgme_splitting){.legs = 1U << leg, .min_mass = o->mass[leg]};
         if (!(members >> leg & 1) && o->kind[leg] == BGME_PARTON &&
@@ -130,7 +130,7 @@ static void add_channel(builder *b)
     BGME_PUSH(&b->budget, b->channels, *c);
 }
 
-static uint64_t compatible_with(const bgme_resonances *resonances, int resonance)
+static uint64_t compatible_with(const bgme_peaks *resonances, int resonance)
 {
     uint64_t set = 0;
     for (int i = 0; i < resonances->count; i++) {
@@ -149,11 +149,10 @@ static void grow_family(builder *b, uint64_t family, uint64_t open, uint64_t pas
         add_channel(b);
         return;
     }
-    const uint64_t choices =
-        open & ~compatible_with(&b->resonances, __builtin_ctzll(open | passed));
-    for (int i = 0; i < b->resonances.count; i++) {
+    const uint64_t choices = open & ~compatible_with(&b->peaks, __builtin_ctzll(open | passed));
+    for (int i = 0; i < b->peaks.count; i++) {
         if (!(choices >> i & 1)) continue;
-        const uint64_t fitting = compatible_with(&b->resonances, i);
+        const uint64_t fitting = compatible_with(&b->peaks, i);
         grow_family(b, family | 1ULL << i, open & fitting, passed & fitting);
         open &= ~(1ULL << i);
         passed |= 1ULL << i;
@@ -168,8 +167,8 @@ static double threshold_of(const bgme_externals *o)
 static bgme_status refuse_energy(const bgme_subprocesses *list)
 {
     double least = INFINITY;
-    for (size_t i = 0; i < list->count; i++)
-        least = fmin(least, threshold_of(&list->items[i].externals));
+    for (size_t i = 0; i < list->classes.count; i++)
+        least = fmin(least, threshold_of(&list->classes.items[i].externals));
     return BGME_FAIL(BGME_ERR_OPTION,
                      "set sqrt_s above the threshold of %g GeV, which the masses and pT cuts give",
                      least);
@@ -188,27 +187,27 @@ static bgme_status make_flat(bgme_space *space)
 }
 
 bgme_status bgme_space_build(const bgme_subprocesses *subprocesses, const bgme_settings *settings,
-                             const char *options, bgme_space *space)
+                             bgme_space *space)
 {
-    *space = (bgme_space){.seed = settings->seed,
-                          .sqrt_s = settings->sqrt_s,
-                          .hadronic = *settings->pdf,
-                          .rambo = settings->rambo,
-                          .cuts = settings->cuts,
-                          .n_legs = bgme_process_legs(subprocesses->items[0].handle),
-                          .n_externals = (int)subprocesses->count,
-                          .externals = calloc(subprocesses->count, sizeof *space->externals)};
+    *space =
+        (bgme_space){.seed = settings->seed,
+                     .sqrt_s = settings->sqrt_s,
+                     .hadronic = *settings->pdf,
+                     .rambo = settings->rambo,
+                     .cuts = settings->cuts,
+                     .n_legs = bgme_process_legs(subprocesses->group),
+                     .n_externals = (int)subprocesses->classes.count,
+                     .externals = calloc(subprocesses->classes.count, sizeof *space->externals)};
     if (!space->externals) return BGME_NO_MEMORY();
     builder b = {.space = space, .budget = {.limit = SIZE_MAX}};
     bgme_status status = BGME_OK;
     for (; b.subprocess < space->n_externals && status == BGME_OK; b.subprocess++) {
-        const bgme_subprocess *subprocess = &subprocesses->items[b.subprocess];
+        const bgme_subprocess_class *subprocess = &subprocesses->classes.items[b.subprocess];
         space->externals[b.subprocess] = subprocess->externals;
         if (threshold_of(&subprocess->externals) >= space->sqrt_s) continue;
-        if ((status = bgme_poles_find(subprocess, settings, options, &b.resonances)) != BGME_OK)
-            break;
+        if ((status = bgme_poles_find(subprocess, settings, &b.peaks)) != BGME_OK) break;
         b.first_sibling = (int)b.channels.count;
-        grow_family(&b, 0, b.resonances.count ? UINT64_MAX >> (64 - b.resonances.count) : 0, 0);
+        grow_family(&b, 0, b.peaks.count ? UINT64_MAX >> (64 - b.peaks.count) : 0, 0);
         for (size_t i = b.first_sibling; i < b.channels.count; i++)
             b.channels.items[i].n_siblings = (int)b.channels.count - b.first_sibling;
         status = b.budget.status;

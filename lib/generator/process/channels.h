@@ -6,7 +6,7 @@
 
 /* Fills a zeroed space, with flat grids and equally likely channels. Free it even if this fails. */
 bgme_status bgme_space_build(const bgme_subprocesses *subprocesses, const bgme_settings *settings,
-                             const char *options, bgme_space *space);
+                             bgme_space *space);
 
 void bgme_space_free(bgme_space *space);
 

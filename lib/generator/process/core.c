@@ -1,29 +1,18 @@
 #include "lib/generator/process/core.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 bgme_status bgme_core(bgme_status status)
 {
     return status == BGME_OK ? BGME_OK : BGME_FAIL(status, "%s", bgme_last_error());
 }
 
-bgme_status bgme_core_create(const char *process, const char *options, const char *more,
-                             bgme_process **out)
+bool bgme_core_chose(const bgme_process *process, const char *key, const char *keyword)
 {
-    char *all = NULL;
-    if (asprintf(&all, "%s %s", options, more) < 0) return BGME_NO_MEMORY();
-    const bgme_status status = bgme_core(bgme_process_create(process, all, out));
-    free(all);
-    return status;
-}
-
-bgme_status bgme_core_probe(const char *process, const char *options, bgme_process **out)
-{
-    return bgme_core_create(process, options,
-                            "backend=cpu threads=1 helicity=summed precision=double compile=off",
-                            out);
+    char value[BGME_OPTION_SIZE];
+    return bgme_process_get_option(process, key, value, sizeof value) == BGME_OK &&
+           strcmp(value, keyword) == 0;
 }
 
 double bgme_core_parameter(const bgme_process *process, const char *name)

@@ -4,18 +4,16 @@
 
 #include "lib/core/support/error.h"
 
+#include <bgme/inspect.h>
+#include <stdbool.h>
+
 #define BGME_NO_MEMORY() BGME_FAIL(BGME_ERR_MEMORY, "out of memory")
 
 /* Passes the status of a call on, with its message. */
 bgme_status bgme_core(bgme_status status);
 
-/* Plans a process with `more` options after the caller's. */
-bgme_status bgme_core_create(const char *process, const char *options, const char *more,
-                             bgme_process **out);
-
-/* A handle that is only looked at, or evaluated a few times: on one CPU, and as exact as is cheap.
- */
-bgme_status bgme_core_probe(const char *process, const char *options, bgme_process **out);
+/* Whether an option has this keyword for its value. */
+bool bgme_core_chose(const bgme_process *process, const char *key, const char *keyword);
 
 /* NaN if the model has no such parameter. */
 double bgme_core_parameter(const bgme_process *process, const char *name);

@@ -2,92 +2,31 @@
 
 #include "lib/generator/phase_space/host.h"
 
-#include "lib/core/model/particles.h"
 #include "lib/generator/phase_space/cuts.h"
 #include "lib/generator/process/core.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-enum { GLUON = BGME_PDG_GLUON, PHOTON = BGME_PDG_PHOTON };
+enum { GLUON = 21, PHOTON = 22 };
 
 typedef struct survey {
-    const bgme_subprocess *subprocess;
+    const bgme_process *handle;
     const bgme_externals *externals;
     const bgme_settings *settings;
-    const char *options;
-    bgme_model_id model; /* The Standard Model also stands for QED, which is part of it. */
     int n_legs;
     uint32_t outgoing;
-    bgme_status status; /* The first failure sticks. */
 } survey;
 
-static int antiparticle(const survey *s, int pdg)
+/* Whether a massless propagator ends on this pair of legs, and their masses let it go on shell. */
+static bool has_massless_pole(const survey *s, int a, int b)
 {
-    const bgme_particle *particle = bgme_particle_by_pdg(s->model, pdg);
-    return particle && particle->anti_name ? -pdg : pdg;
-}
-
-/* In thirds. */
-static int charge_of(const survey *s, int pdg)
-{
-    const bgme_particle *particle = bgme_particle_by_pdg(s->model, pdg);
-    return !particle ? 0 : pdg > 0 ? particle->charge : -particle->charge;
-}
-
-static int outgoing_pdg(const survey *s, int leg)
-{
-    return leg < 2 ? antiparticle(s, s->externals->pdg[leg]) : s->externals->pdg[leg];
-}
-
-/* Whether pdg > legs has a diagram with this power of g_s. */
-static bool can_decay(survey *s, int pdg, uint32_t legs, int power)
-{
-    char text[16 * BGME_MAX_LEGS];
-    char *end = text + sprintf(text, "%d >", pdg);
-    for (int leg = 0; leg < s->n_legs; leg++)
-        if (legs >> leg & 1) end += sprintf(end, " %d", outgoing_pdg(s, leg));
-    sprintf(end, " QCD==%d", power);
-    const bgme_status status = bgme_process_check(text, s->options);
-    /* A model that lacks the particle cannot read the process. */
-    if (status != BGME_OK && status != BGME_ERR_NO_DIAGRAM && status != BGME_ERR_PROCESS)
-        s->status = bgme_core(status);
-    return status == BGME_OK;
-}
-
-/* Whether a diagram of the subprocess's orders has this particle flowing into these legs. */
-static bool has_propagator(survey *s, int pdg, uint32_t legs)
-{
-    int charge = 0;
-    for (int leg = 0; leg < s->n_legs; leg++)
-        if (legs >> leg & 1) charge += charge_of(s, outgoing_pdg(s, leg));
-    if (charge != charge_of(s, pdg)) return false;
-
-    const uint32_t rest = ((1U << s->n_legs) - 1) & ~legs;
-    const int lowest = s->subprocess->lowest_alpha_s_power;
-    const int highest = s->subprocess->highest_alpha_s_power;
-    /* A side with n legs has n - 1 powers of the couplings, and a weak boson takes one on each. */
-    const int weak = abs(pdg) > GLUON;
-    const int most_inside = __builtin_popcount(legs) - 1 - weak;
-    const int most_outside = __builtin_popcount(rest) - 1 - weak;
-    for (int inside = most_inside; inside >= 0 && inside + most_outside >= lowest; inside--) {
-        if (inside > highest || !can_decay(s, pdg, legs, inside)) continue;
-        for (int outside = most_outside; outside >= 0 && inside + outside >= lowest; outside--)
-            if (inside + outside <= highest && can_decay(s, antiparticle(s, pdg), rest, outside))
-                return true;
-    }
-    return false;
-}
-
-/* Whether a massless propagator ends on this pair of legs, which have equal masses. */
-static bool has_massless_pole(survey *s, int a, int b)
-{
-    const uint32_t legs = 1U << a | 1U << b;
-    const int first = outgoing_pdg(s, a), second = outgoing_pdg(s, b);
     if (s->externals->mass[a] != s->externals->mass[b]) return false;
-    if (first == GLUON || first == PHOTON) return has_propagator(s, second, legs);
-    if (second == GLUON || second == PHOTON) return has_propagator(s, first, legs);
-    return first == -second && (has_propagator(s, GLUON, legs) || has_propagator(s, PHOTON, legs));
+    const uint32_t pair = 1U << a | 1U << b, others = (1U << s->n_legs) - 1 - pair;
+    uint32_t legs;
+    double mass;
+    for (int i = 0; bgme_process_propagator(s->handle, i, NULL, &legs, &mass, NULL); i++)
+        if (mass == 0 && (legs == pair || legs == others)) return true;
+    return false;
 }
 
 static const char *pt_setting(const survey *s, int leg)
@@ -101,7 +40,7 @@ static bool has_pt_cut(const survey *s, int leg)
 }
 
 /* The setting that would keep a leg from being soft or along a beam, if it needs one. */
-static const char *missing_cut_on_leg(survey *s, int leg)
+static const char *missing_cut_on_leg(const survey *s, int leg)
 {
     const bgme_externals *o = s->externals;
     if (has_pt_cut(s, leg)) return NULL;
@@ -121,7 +60,7 @@ static const char *missing_cut_on_leg(survey *s, int leg)
 }
 
 /* The setting that would keep the mass of a pair from zero, if it needs one. */
-static const char *missing_cut_on_pair(survey *s, int a, int b)
+static const char *missing_cut_on_pair(const survey *s, int a, int b)
 {
     const bgme_cuts *cuts = &s->settings->cuts;
     const bool leptons = is_lepton_pair(s->externals, a, b);
@@ -135,9 +74,9 @@ static const char *missing_cut_on_pair(survey *s, int a, int b)
     return s->externals->kind[a] == s->externals->kind[b] ? "dr_min" : "lepton_dr_min";
 }
 
-static bgme_status check_cuts(survey *s)
+static bgme_status check_cuts(const survey *s)
 {
-    const char *name = bgme_process_name(s->subprocess->handle), *missing;
+    const char *name = bgme_process_name(s->handle), *missing;
     for (int leg = 2; leg < s->n_legs && s->n_legs > 3; leg++)
         if ((missing = missing_cut_on_leg(s, leg)))
             return BGME_FAIL(BGME_ERR_OPTION,
@@ -187,60 +126,61 @@ static bool can_reach(const survey *s, uint32_t legs, double mass)
     return mass + mass_of(s, s->outgoing & ~legs) <= s->settings->sqrt_s;
 }
 
-static double value_of(const survey *s, bgme_parameter parameter)
+/* The parameters of a particle; NULL where it has none. */
+typedef struct parameter_names {
+    const char *mass, *width;
+} parameter_names;
+
+static parameter_names names_for(const survey *s, int pdg)
 {
-    if (parameter == BGME_ZERO) return 0;
-    return bgme_core_parameter(s->subprocess->handle, bgme_parameter_name(parameter));
+    parameter_names names = {0};
+    for (int i = 0, code = 0; code != abs(pdg) && bgme_process_particle(s->handle, i, &code, NULL,
+                                                                        &names.mass, &names.width);
+         i++)
+        continue;
+    return names;
 }
 
-static bgme_status refuse_pole(const survey *s, const bgme_particle *particle, int pdg,
-                               bool dropped)
+static bgme_status refuse_pole(const survey *s, int pdg)
 {
+    const parameter_names names = names_for(s, pdg);
+    const bool dropped =
+        is_external(s, pdg) && !bgme_core_chose(s->handle, "external_widths", "keep");
     bgme_error_set("%s diverges, because particle %d can be on shell without a width; ",
-                   bgme_process_name(s->subprocess->handle), pdg);
-    const char *width = bgme_parameter_name(particle->width);
-    if (particle->width == BGME_ZERO)
-        bgme_error_append("the model has none for it, so cut it away or lower %s",
-                          bgme_parameter_name(particle->mass));
-    else if (dropped && value_of(s, particle->width) == 0)
-        bgme_error_append("set the options %s and external_widths=keep", width);
+                   bgme_process_name(s->handle), pdg);
+    if (!names.width)
+        bgme_error_append("the model has none for it, so cut it away or lower %s", names.mass);
+    else if (dropped && bgme_core_parameter(s->handle, names.width) == 0)
+        bgme_error_append("set the options %s and external_widths=keep", names.width);
     else
-        bgme_error_append("set the option %s", dropped ? "external_widths=keep" : width);
+        bgme_error_append("set the option %s", dropped ? "external_widths=keep" : names.width);
     return BGME_ERR_OPTION;
 }
 
-/* `pdg` is that of the particle or its antiparticle. */
-static bgme_status add_pole(survey *s, const bgme_particle *particle, int pdg,
-                            bgme_splitting *resonance)
+static bgme_status check_width(const survey *s, bgme_pole pole)
 {
-    const double mass = value_of(s, particle->mass);
-    if (!(mass > mass_of(s, resonance->legs))) return BGME_OK;
-    const bool dropped = is_external(s, pdg) &&
-                         !bgme_span_is(bgme_option_value(s->options, "external_widths"), "keep");
-    const double width = dropped ? 0 : value_of(s, particle->width);
-    const bool matters = width > 0 || can_reach(s, resonance->legs, mass);
-    if (!matters || !has_propagator(s, pdg, resonance->legs)) return BGME_OK;
-    if (width == 0) return refuse_pole(s, particle, pdg, dropped);
+    if (pole.width == 0) return refuse_pole(s, pole.pdg);
     /* An invariant mass squared is rounded to about 1e-16 s, which has to resolve the peak. */
-    const double least_width = 1e-15 * s->settings->sqrt_s * s->settings->sqrt_s / mass;
-    if (width < least_width && can_reach(s, resonance->legs, mass))
-        return BGME_FAIL(BGME_ERR_OPTION,
-                         "rounding would blur the peak of particle %d at this energy; raise %s "
-                         "above %.2g and scale the result",
-                         pdg, bgme_parameter_name(particle->width), 1.05 * least_width);
-    resonance->poles[resonance->n_poles++] = (bgme_pole){pdg, mass, width};
-    return BGME_OK;
+    const double least_width = 1e-15 * s->settings->sqrt_s * s->settings->sqrt_s / pole.mass;
+    if (pole.width >= least_width) return BGME_OK;
+    return BGME_FAIL(BGME_ERR_OPTION,
+                     "rounding would blur the peak of particle %d at this energy; raise %s "
+                     "above %.2g and scale the result",
+                     pole.pdg, names_for(s, pole.pdg).width, 1.05 * least_width);
 }
 
-static bgme_status add_poles(survey *s, bgme_splitting *resonance)
+static bgme_status add_poles(const survey *s, bgme_splitting *peak)
 {
-    const bgme_particles all = bgme_particles_of(s->model);
-    bgme_status status = BGME_OK;
-    for (const bgme_particle *p = all.items; p < all.items + all.count && status == BGME_OK; p++) {
-        status = add_pole(s, p, p->pdg, resonance);
-        if (status == BGME_OK && p->anti_name) status = add_pole(s, p, -p->pdg, resonance);
+    bgme_pole pole;
+    uint32_t legs;
+    for (int i = 0;
+         bgme_process_propagator(s->handle, i, &pole.pdg, &legs, &pole.mass, &pole.width); i++) {
+        if (legs != peak->legs || !(pole.mass > mass_of(s, legs))) continue;
+        const bgme_status status = can_reach(s, legs, pole.mass) ? check_width(s, pole) : BGME_OK;
+        if (status != BGME_OK) return status;
+        if (pole.width > 0 && peak->n_poles < BGME_MAX_POLES) peak->poles[peak->n_poles++] = pole;
     }
-    return status;
+    return BGME_OK;
 }
 
 /* Leptons, or light but massive quarks, that may come from one photon or gluon. */
@@ -252,29 +192,23 @@ static bool is_light_pair(const survey *s, uint32_t legs)
            (is_light_quark || s->externals->kind[a] == BGME_LEPTON);
 }
 
-bgme_status bgme_poles_find(const bgme_subprocess *subprocess, const bgme_settings *settings,
-                            const char *options, bgme_resonances *resonances)
+bgme_status bgme_poles_find(const bgme_subprocess_class *subprocess, const bgme_settings *settings,
+                            bgme_peaks *peaks)
 {
     const int n_legs = bgme_process_legs(subprocess->handle);
-    const bool is_abc = bgme_particle_by_pdg(BGME_MODEL_ABC, subprocess->externals.pdg[0]);
-    survey s = {.subprocess = subprocess,
-                .externals = &subprocess->externals,
-                .settings = settings,
-                .options = options,
-                .model = is_abc ? BGME_MODEL_ABC : BGME_MODEL_SM,
-                .n_legs = n_legs,
-                .outgoing = (1U << n_legs) - 4};
+    const survey s = {subprocess->handle, &subprocess->externals, settings, n_legs,
+                      (1U << n_legs) - 4};
     bgme_status status = check_cuts(&s);
-    resonances->count = 0;
+    peaks->count = 0;
     for (uint32_t legs = 4; legs <= s.outgoing && status == BGME_OK; legs += 4) {
         const bool is_whole = legs == s.outgoing;
         if (__builtin_popcount(legs) < 2 || (is_whole && !*settings->pdf)) continue;
-        bgme_splitting resonance = {.legs = legs};
-        status = add_poles(&s, &resonance);
-        /* Clusters beyond the limit cost efficiency only. */
-        if ((resonance.n_poles || (!is_whole && is_light_pair(&s, legs))) &&
-            resonances->count < BGME_MAX_RESONANCES)
-            resonances->items[resonances->count++] = resonance;
+        bgme_splitting peak = {.legs = legs};
+        status = add_poles(&s, &peak);
+        /* Peaks beyond the limit cost efficiency only. */
+        if ((peak.n_poles || (!is_whole && is_light_pair(&s, legs))) &&
+            peaks->count < BGME_MAX_PEAKS)
+            peaks->items[peaks->count++] = peak;
     }
-    return s.status != BGME_OK ? s.status : status;
+    return status;
 }

@@ -114,12 +114,3 @@ bgme_status bgme_settings_parse(const char *text, bgme_settings *settings)
         return BGME_FAIL(BGME_ERR_OPTION, "mll_min must be below mll_max");
     return BGME_OK;
 }
-
-bgme_span bgme_option_value(const char *options, const char *key)
-{
-    bgme_span value = {"", 0};
-    pair p;
-    while (next_pair(&options, &p) == BGME_OK && p.key.length)
-        if (bgme_span_is(p.key, key)) value = p.value;
-    return value;
-}

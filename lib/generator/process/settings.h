@@ -1,7 +1,6 @@
 #ifndef BGME_GENERATOR_SETTINGS_H
 #define BGME_GENERATOR_SETTINGS_H
 
-#include "lib/core/support/text.h"
 #include "lib/generator/phase_space/space.h"
 
 typedef struct bgme_settings {
@@ -15,8 +14,5 @@ typedef struct bgme_settings {
 } bgme_settings;
 
 bgme_status bgme_settings_parse(const char *text, bgme_settings *settings);
-
-/* The last value of a key among the matrix elements' options; empty if there is none. */
-bgme_span bgme_option_value(const char *options, const char *key);
 
 #endif

@@ -1,28 +1,30 @@
-/* The subprocesses of a collision. Choices of flavours with equal matrix elements share one. */
+/* The subprocesses of a collision. Choices of flavours that differ only in their luminosity count
+ * as one. */
 #ifndef BGME_GENERATOR_SUBPROCESSES_H
 #define BGME_GENERATOR_SUBPROCESSES_H
 
 #include "lib/core/support/budget.h"
 #include "lib/generator/process/settings.h"
 
-enum { BGME_FINGERPRINT_POINTS = 4 };
-
-typedef struct bgme_flavours {
+typedef struct bgme_flavour_choice {
     int pdg[BGME_MAX_LEGS];
     bool mirrored; /* It also stands for the collision with the beams exchanged. */
-} bgme_flavours;
+} bgme_flavour_choice;
 
-typedef struct bgme_subprocess {
-    bgme_process *handle; /* That of the first member. */
+typedef struct bgme_subprocess_class {
+    int index;                  /* Of the first member, in the group. */
+    int equivalent;             /* As bgme_process_equivalent() gives it. */
+    const bgme_process *handle; /* Of the first member. */
     bgme_externals externals;
-    BGME_ARRAY(bgme_flavours) members;
-    int lowest_alpha_s_power, highest_alpha_s_power;
-    double fingerprint[BGME_FINGERPRINT_POINTS];
-} bgme_subprocess;
+    BGME_ARRAY(bgme_flavour_choice) members;
+} bgme_subprocess_class;
 
-typedef BGME_ARRAY(bgme_subprocess) bgme_subprocesses;
+typedef struct bgme_subprocesses {
+    bgme_process *group;
+    BGME_ARRAY(bgme_subprocess_class) classes;
+} bgme_subprocesses;
 
-/* Fills a zeroed list with at least one subprocess. Free it even if this fails. */
+/* Fills a zeroed list with at least one class. Free it even if this fails. */
 bgme_status bgme_subprocesses_find(const char *process, const bgme_settings *settings,
                                    const char *options, bgme_subprocesses *list);
 

@@ -3,11 +3,11 @@
 
 #include "lib/generator/phase_space/host.h"
 
+#include "lib/core/support/text.h"
 #include "lib/generator/phase_space/point.h"
 #include "lib/generator/process/channels.h"
 #include "lib/generator/process/core.h"
 
-#include <bgme/inspect.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,11 +16,11 @@
 /* The GPU that the matrix elements run on, or -1. */
 static int device_of(const bgme_process *handle)
 {
-    const char *name, *value;
+    char value[BGME_OPTION_SIZE];
     int number = -1;
-    if (strcmp(bgme_process_backend(handle), "cuda") != 0) return number;
-    for (int i = 0; bgme_process_fact(handle, i, &name, &value); i++)
-        if (strcmp(name, "device") == 0) bgme_span_to_int(bgme_span_of(value), &number);
+    if (bgme_core_chose(handle, "backend", "cuda") &&
+        bgme_process_get_option(handle, "device", value, sizeof value) == BGME_OK)
+        bgme_span_to_int(bgme_span_of(value), &number);
     return number;
 }
 
@@ -57,17 +57,16 @@ bgme_status bgme_integrand_prepare(bgme_integrand *f)
                        .weight = calloc(n, sizeof *p->weight),
                        .momenta = calloc(n, event_bytes),
                        .bins = calloc(n, f->space.max_dims)};
-    f->first_row = calloc(f->subprocesses.count + 2, sizeof *f->first_row);
     f->point_of_row = calloc(n, sizeof *f->point_of_row);
-    f->place = calloc(n, sizeof *f->place);
+    f->subprocess = calloc(n, sizeof *f->subprocess);
     f->ids = calloc(n, sizeof *f->ids);
     f->momenta = calloc(n, event_bytes);
     f->alpha_s = calloc(n, sizeof *f->alpha_s);
     f->me2 = calloc(n, sizeof *f->me2);
-    if (!p->channel || !p->weight || !p->momenta || !p->bins || !f->first_row || !f->point_of_row ||
-        !f->place || !f->ids || !f->momenta || !f->alpha_s || !f->me2)
+    if (!p->channel || !p->weight || !p->momenta || !p->bins || !f->point_of_row ||
+        !f->subprocess || !f->ids || !f->momenta || !f->alpha_s || !f->me2)
         return BGME_NO_MEMORY();
-    const int device = device_of(f->subprocesses.items[0].handle);
+    const int device = device_of(f->subprocesses.group);
     return device < 0 ? BGME_OK : bgme_device_open(device, &f->space, n, &f->device);
 }
 
@@ -77,37 +76,27 @@ void bgme_integrand_free(bgme_integrand *f)
     bgme_subprocesses_free(&f->subprocesses);
     bgme_space_free(&f->space);
     bgme_pdf_close(f->pdf);
-    void *const arrays[] = {f->points.channel,
-                            f->points.weight,
-                            f->points.momenta,
-                            f->points.bins,
-                            f->first_row,
-                            f->point_of_row,
-                            f->place,
-                            f->ids,
-                            f->momenta,
-                            f->alpha_s,
-                            f->me2};
+    void *const arrays[] = {
+        f->points.channel, f->points.weight, f->points.momenta, f->points.bins, f->point_of_row,
+        f->subprocess,     f->ids,           f->momenta,        f->alpha_s,     f->me2};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
 }
 
-static int subprocess_of(const bgme_integrand *f, size_t point)
+static const bgme_subprocess_class *class_of(const bgme_integrand *f, size_t row)
 {
-    return f->space.channels[f->points.channel[point]].subprocess;
+    const int channel = f->points.channel[f->point_of_row[row]];
+    return &f->subprocesses.classes.items[f->space.channels[channel].subprocess];
 }
 
-/* A counting sort: afterwards subprocess s has the rows from first_row[s] to first_row[s + 1]. */
-static void sort_into_rows(bgme_integrand *f)
+static void collect_rows(bgme_integrand *f)
 {
     const size_t stride = 4 * (size_t)f->space.n_legs;
-    memset(f->first_row, 0, (f->subprocesses.count + 2) * sizeof *f->first_row);
-    for (size_t i = 0; i < f->points.count; i++)
-        f->first_row[subprocess_of(f, i) + 2] += f->points.weight[i] != 0;
-    for (size_t s = 0; s < f->subprocesses.count; s++) f->first_row[s + 2] += f->first_row[s + 1];
+    f->n_rows = 0;
     for (size_t i = 0; i < f->points.count; i++) {
         if (f->points.weight[i] == 0) continue;
-        const size_t row = f->first_row[subprocess_of(f, i) + 1]++;
+        const size_t row = f->n_rows++;
         f->point_of_row[row] = (uint32_t)i;
+        f->subprocess[row] = class_of(f, row)->index;
         f->ids[row] = f->points.first_id + i;
         memcpy(f->momenta + row * stride, f->points.momenta + i * stride, stride * sizeof(double));
     }
@@ -118,18 +107,19 @@ static const double *momentum(const bgme_integrand *f, size_t row, int leg)
     return f->momenta + 4 * (row * f->space.n_legs + leg);
 }
 
-static bgme_batch batch_of(const bgme_integrand *f, size_t first_row, size_t end_row)
+static bgme_batch batch_of(const bgme_integrand *f, size_t first_row, size_t count)
 {
     return (bgme_batch){.size = sizeof(bgme_batch),
-                        .n_events = end_row - first_row,
+                        .n_events = count,
                         .momenta = momentum(f, first_row, 0),
                         .me2 = f->me2 + first_row,
                         .alpha_s = f->pdf ? f->alpha_s + first_row : NULL,
+                        .subprocess = f->subprocess + first_row,
                         .event_ids = f->ids + first_row};
 }
 
 /* HT is the sum of the outgoing transverse masses. */
-static double scale_of(const bgme_integrand *f, const bgme_subprocess *sub, size_t row)
+static double scale_of(const bgme_integrand *f, const bgme_subprocess_class *sub, size_t row)
 {
     if (f->settings.scale > 0) return f->settings.scale;
     double ht = 0;
@@ -144,7 +134,8 @@ typedef struct densities {
 } densities;
 
 /* Also sets the row's alpha_s, if it runs. */
-static bgme_status look_up(bgme_integrand *f, const bgme_subprocess *sub, size_t row, densities *d)
+static bgme_status look_up(bgme_integrand *f, const bgme_subprocess_class *sub, size_t row,
+                           densities *d)
 {
     *d = (densities){.hadronic = f->pdf};
     if (!d->hadronic) return BGME_OK;
@@ -155,7 +146,7 @@ static bgme_status look_up(bgme_integrand *f, const bgme_subprocess *sub, size_t
 }
 
 /* Beams and cuts are symmetric, so a mirror image adds as much again. */
-static double luminosity(const densities *d, const bgme_flavours *member)
+static double luminosity(const densities *d, const bgme_flavour_choice *member)
 {
     double product = member->mirrored ? 2 : 1;
     for (int beam = 0; beam < 2 && d->hadronic; beam++)
@@ -163,11 +154,10 @@ static double luminosity(const densities *d, const bgme_flavours *member)
     return product;
 }
 
-static bgme_status weigh_subprocess(bgme_integrand *f, size_t s)
+static bgme_status add_luminosities(bgme_integrand *f)
 {
-    const bgme_subprocess *sub = &f->subprocesses.items[s];
-    const size_t first = f->first_row[s], end = f->first_row[s + 1];
-    for (size_t row = first; row < end; row++) {
+    for (size_t row = 0; row < f->n_rows; row++) {
+        const bgme_subprocess_class *sub = class_of(f, row);
         densities d;
         const bgme_status status = look_up(f, sub, row, &d);
         if (status != BGME_OK) return status;
@@ -177,20 +167,27 @@ static bgme_status weigh_subprocess(bgme_integrand *f, size_t s)
             sum += luminosity(&d, &sub->members.items[i]);
         f->points.weight[f->point_of_row[row]] *= sum;
     }
-    while (f->n_evaluated < end) {
-        const size_t count = bgme_pace_begin(&f->value_pace, end - f->n_evaluated);
-        const bgme_batch batch = batch_of(f, f->n_evaluated, f->n_evaluated + count);
-        const bgme_status status = bgme_evaluate_batch(sub->handle, &batch);
+    return BGME_OK;
+}
+
+static bgme_status add_matrix_elements(bgme_integrand *f)
+{
+    while (f->n_evaluated < f->n_rows) {
+        const size_t count = bgme_pace_begin(&f->value_pace, f->n_rows - f->n_evaluated);
+        const bgme_batch batch = batch_of(f, f->n_evaluated, count);
+        const bgme_status status = bgme_evaluate_batch(f->subprocesses.group, &batch);
         if (status != BGME_OK && status != BGME_ERR_EVENT) return bgme_core(status);
         bgme_pace_end(&f->value_pace, count);
         f->n_evaluated += count;
-        if ((f->is_interrupted = bgme_watch_interrupts(&f->watch))) return BGME_OK;
+        f->is_interrupted = f->n_evaluated < f->n_rows && bgme_watch_interrupts(&f->watch);
+        if (f->is_interrupted) return BGME_OK;
     }
-    for (size_t row = first; row < end; row++) {
+    const double to_pb = neutrino_factor(f) * PB_TIMES_GEV2;
+    for (size_t row = 0; row < f->n_rows; row++) {
         const double *a = momentum(f, row, 0), *b = momentum(f, row, 1);
         const double flux = 4 * (a[3] * b[0] - a[0] * b[3]);
         double *weight = &f->points.weight[f->point_of_row[row]];
-        *weight *= f->me2[row] * neutrino_factor(f) * PB_TIMES_GEV2 / flux;
+        *weight *= f->me2[row] * to_pb / flux;
         if (isfinite(*weight)) continue;
         *weight = 0;
         f->n_bad++;
@@ -208,14 +205,14 @@ bgme_status bgme_integrand_sample(bgme_integrand *f, uint64_t index)
     bgme_status status = f->device ? bgme_device_draw(f->device, &f->space, &f->points) : BGME_OK;
     if (status != BGME_OK) return status;
     for (size_t i = 0; i < f->points.count && !f->device; i++) draw_point(&f->space, &f->points, i);
-    sort_into_rows(f);
-    for (size_t s = 0; s < f->subprocesses.count && status == BGME_OK && !f->is_interrupted; s++)
-        status = weigh_subprocess(f, s);
-    return status;
+    collect_rows(f);
+    status = add_luminosities(f);
+    return status == BGME_OK ? add_matrix_elements(f) : status;
 }
 
 /* In proportion to |luminosity|, which a PDF can make negative; the weight then makes up for it. */
-static void choose_member(const bgme_subprocess *sub, const densities *d, double u, bgme_event *e)
+static void choose_member(const bgme_subprocess_class *sub, const densities *d, double u,
+                          bgme_event *e)
 {
     double sum = 0, sum_of_sizes = 0;
     for (size_t i = 0; i < sub->members.count; i++) {
@@ -233,7 +230,7 @@ static void choose_member(const bgme_subprocess *sub, const densities *d, double
     e->weight *= copysign(sum_of_sizes, chosen) / sum;
 }
 
-static bgme_status fill_event(bgme_integrand *f, const bgme_subprocess *sub, size_t row,
+static bgme_status fill_event(bgme_integrand *f, const bgme_subprocess_class *sub, size_t row,
                               bgme_event *e)
 {
     const size_t point = f->point_of_row[row];
@@ -254,45 +251,40 @@ static bgme_status fill_event(bgme_integrand *f, const bgme_subprocess *sub, siz
 
 enum { DETAIL_BATCH = 256 };
 
-static bgme_status fill_events(bgme_integrand *f, const bgme_subprocess *sub, size_t first,
-                               size_t end, bgme_event *events)
+static bgme_status fill_events(bgme_integrand *f, size_t first, size_t count, bgme_event *events)
 {
     bgme_status status = BGME_OK;
-    for (size_t row = first; row < end && status == BGME_OK; row++)
-        status = fill_event(f, sub, row, &events[f->place[f->point_of_row[row]]]);
+    for (size_t i = 0; i < count && status == BGME_OK; i++)
+        status = fill_event(f, class_of(f, first + i), first + i, &events[i]);
 
     int8_t helicities[DETAIL_BATCH * BGME_MAX_LEGS];
     int32_t tags[DETAIL_BATCH * BGME_MAX_LEGS][2];
-    bgme_batch batch = batch_of(f, first, end);
+    bgme_batch batch = batch_of(f, first, count);
     batch.chosen_helicities = helicities;
     batch.colour_tags = tags[0];
-    if (status == BGME_OK) status = bgme_core(bgme_evaluate_batch(sub->handle, &batch));
+    if (status == BGME_OK) status = bgme_core(bgme_evaluate_batch(f->subprocesses.group, &batch));
 
     const size_t n_legs = f->space.n_legs;
-    for (size_t row = first; row < end && status == BGME_OK; row++) {
-        bgme_event *e = &events[f->place[f->point_of_row[row]]];
-        memcpy(e->helicities, helicities + (row - first) * n_legs, n_legs);
-        memcpy(e->colour_tags, tags + (row - first) * n_legs, n_legs * sizeof *tags);
+    for (size_t i = 0; i < count && status == BGME_OK; i++) {
+        memcpy(events[i].helicities, helicities + i * n_legs, n_legs);
+        memcpy(events[i].colour_tags, tags + i * n_legs, n_legs * sizeof *tags);
     }
     return status;
 }
 
 bgme_status bgme_integrand_make_events(bgme_integrand *f, bgme_event *events, size_t *n_events)
 {
-    sort_into_rows(f);
-    *n_events = f->n_evaluated = 0;
-    for (size_t i = 0; i < f->points.count; i++)
-        if (f->points.weight[i] != 0) f->place[i] = (uint32_t)(*n_events)++;
+    collect_rows(f);
+    f->n_evaluated = 0;
     bgme_status status = BGME_OK;
-    for (size_t s = 0; s < f->subprocesses.count; s++)
-        for (size_t first = f->first_row[s], end; first < f->first_row[s + 1]; first = end) {
-            const size_t left = f->first_row[s + 1] - first;
-            end =
-                first + bgme_pace_begin(&f->event_pace, left < DETAIL_BATCH ? left : DETAIL_BATCH);
-            status = fill_events(f, &f->subprocesses.items[s], first, end, events);
-            bgme_pace_end(&f->event_pace, end - first);
-            if (status != BGME_OK || (f->is_interrupted = bgme_watch_interrupts(&f->watch)))
-                return status;
-        }
+    for (*n_events = 0; *n_events < f->n_rows && status == BGME_OK && !f->is_interrupted;) {
+        const size_t left = f->n_rows - *n_events;
+        const size_t count =
+            bgme_pace_begin(&f->event_pace, left < DETAIL_BATCH ? left : DETAIL_BATCH);
+        status = fill_events(f, *n_events, count, events + *n_events);
+        bgme_pace_end(&f->event_pace, count);
+        *n_events += count;
+        f->is_interrupted = count < left && bgme_watch_interrupts(&f->watch);
+    }
     return status;
 }

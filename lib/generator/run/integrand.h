@@ -24,10 +24,10 @@ typedef struct bgme_integrand {
     bool is_interrupted;
     size_t n_evaluated;
     bgme_pace value_pace, event_pace;
-    /* The points that have a weight, sorted by subprocess, and the arrays of their batches. */
-    size_t *first_row; /* [n_externals + 2] */
+    /* The points that have a weight, as the rows of a batch. */
+    size_t n_rows;
     uint32_t *point_of_row;
-    uint32_t *place; /* Of each point among the events. */
+    int32_t *subprocess;
     uint64_t *ids;
     double *momenta, *alpha_s, *me2;
 } bgme_integrand;

@@ -119,6 +119,14 @@ const char *flag_text(const struct arguments *arguments, const char *name)
     return flag_text_at(arguments, name, 0);
 }
 
+int flag_count(const struct arguments *arguments, const char *name)
+{
+    int count = 0;
+    for (int i = 0; i < arguments->n_given; i++)
+        count += strcmp(arguments->given[i].flag->name, name) == 0;
+    return count;
+}
+
 double flag_number(const struct arguments *arguments, const char *name, double fallback)
 {
     const char *text = flag_text(arguments, name);

@@ -14,7 +14,7 @@ struct flag {
     bool repeats;
 };
 
-enum { MAX_GIVEN_FLAGS = 64 };
+enum { MAX_GIVEN_FLAGS = 1024 };
 
 struct arguments {
     const struct command *command;
@@ -48,6 +48,7 @@ _Noreturn void usage_error(const struct arguments *arguments, const char *format
 /* A flag's value, "" for a switch, or NULL if it was not given (that often). */
 const char *flag_text(const struct arguments *arguments, const char *name);
 const char *flag_text_at(const struct arguments *arguments, const char *name, int index);
+int flag_count(const struct arguments *arguments, const char *name);
 
 /* A finite number that is not negative. */
 double flag_number(const struct arguments *arguments, const char *name, double fallback);

@@ -1,14 +1,16 @@
-/* bgme eval: one value a line for the events of a table or an LHE file. */
-#include "lib/tool/commands/command.h"
-#include "lib/tool/formats/lhe.h"
-#include "lib/tool/formats/lhe_origin.h"
+/* bgme eval: one value a line for the events of a table or an event file. */
+#include "lib/tool/commands/event_file.h"
+#include "lib/tool/events/tally.h"
+#include "lib/tool/formats/lheh5.h"
 #include "lib/tool/formats/table.h"
 #include "lib/tool/support/settings.h"
-#include "lib/tool/support/tally.h"
+
+#include <bgme/inspect.h>
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void print_value(double me2)
 {
@@ -36,9 +38,32 @@ static bgme_process *plan_section(const struct arguments *arguments, const struc
     bgme_process *handle;
     if (bgme_process_create(text_string(&process), text_string(&options), &handle) != BGME_OK)
         report_error("%s: %s", table->input->name, bgme_last_error());
+    if (bgme_process_subprocess_count(handle) > 1) {
+        report_error("%s: a row does not say which subprocess of '%s' it is; name one",
+                     table->input->name, process.chars);
+        bgme_process_destroy(handle);
+        handle = NULL;
+    }
     text_free(&process);
     text_free(&options);
     return handle;
+}
+
+/* The library repairs the events itself, so this is only to tell how far they move. */
+static void measure_moves(const bgme_process *handle, const double *momenta, size_t count,
+                          struct tally *tally)
+{
+    char policy[BGME_OPTION_SIZE];
+    if (bgme_process_get_option(handle, "momenta", policy, sizeof policy) != BGME_OK ||
+        strcmp(policy, "repair") != 0)
+        return;
+    struct decay_tree tree;
+    decay_tree_init(&tree, handle, NULL);
+    for (size_t i = 0; i < count; i++) {
+        double copy[4 * BGME_MAX_LEGS];
+        memcpy(copy, momenta + i * 4 * tree.n_legs, tree.n_legs * sizeof(double[4]));
+        tally_move(tally, tally->n_events + i + 1, decay_tree_repair(&tree, copy));
+    }
 }
 
 static bool evaluate_section(struct table *table, const bgme_process *handle, struct tally *tally)
@@ -71,6 +96,7 @@ static bool evaluate_section(struct table *table, const bgme_process *handle, st
                                 explain_event_status(status[i]));
         }
         ok = ok && flush_stdout();
+        measure_moves(handle, momenta, count, tally);
         tally_finish_chunk(tally, count);
     }
     free(momenta);
@@ -83,6 +109,9 @@ static bool evaluate_section(struct table *table, const bgme_process *handle, st
 static bool evaluate_table(const struct arguments *arguments, struct input *input,
                            struct tally *tally)
 {
+    if (flag_text(arguments, "helicities"))
+        return report_error("%s is a table, which has no helicities; leave out --helicities",
+                            input->name);
     struct table table = {.input = input};
     bool ok = true;
     table_read_header(&table); /* Even without rows, a wrong process is worth an error. */
@@ -106,9 +135,11 @@ static bool evaluate_events(struct lhe *lhe, struct mixture *mixture, struct tal
         size_t count = 0;
         while (count < tally_chunk_size(tally) && (more = lhe_read_event(lhe, &events[count])))
             count++;
-        ok = mixture_evaluate(mixture, events, count, outcomes);
+        ok = mixture_plan(mixture, events, count, outcomes) &&
+             mixture_evaluate(mixture, events, count, outcomes);
         for (size_t i = 0; ok && i < count; i++) {
             print_value(outcomes[i].me2);
+            tally_outcome(tally, mixture, &events[i], &outcomes[i]);
             if (isnan(outcomes[i].me2)) tally_bad_outcome(tally, &events[i], &outcomes[i]);
         }
         ok = ok && flush_stdout();
@@ -123,25 +154,20 @@ static bool evaluate_lhe(const struct arguments *arguments, struct input *input,
                          struct tally *tally)
 {
     if (flag_text(arguments, "process"))
-        return report_error("%s is an LHE file, whose events name their processes; leave out "
+        return report_error("%s is an event file, whose events name their processes; leave out "
                             "--process (--orders sets coupling orders)",
                             input->name);
-    const char *options = flag_text(arguments, "options");
     struct lhe lhe = {.input = input};
-    struct mixture mixture = {
-        .orders = flag_text(arguments, "orders"),
-        .fixed_alpha_s = flag_text(arguments, "fixed-alpha-s"),
-    };
-    if (options_set(options, "aS") && !mixture.fixed_alpha_s)
+    struct origin origin = {0};
+    struct mixture mixture = {.fixed_alpha_s = flag_text(arguments, "fixed-alpha-s")};
+    if (options_set(flag_text(arguments, "options"), "aS") && !mixture.fixed_alpha_s)
         report_warning("aS applies only to events without an alpha_s of their own, unless you "
                        "add --fixed-alpha-s");
 
-    bool ok = lhe_read_header(&lhe) &&
-              (options_set(options, "param_card") || lhe_card_options(&lhe, &mixture.options));
-    if (ok) lhe_warn_of_unused(&lhe, options, mixture.orders);
-    text_add_words(&mixture.options, options);
-    ok = ok && evaluate_events(&lhe, &mixture, tally);
+    const bool ok = event_file_start(arguments, &lhe, &origin, &mixture) &&
+                    evaluate_events(&lhe, &mixture, tally);
     mixture_free(&mixture);
+    origin_free(&origin);
     lhe_free(&lhe);
     return ok;
 }
@@ -150,9 +176,10 @@ static enum exit_status run(const struct arguments *arguments)
 {
     struct input input;
     struct tally tally = {.input = &input};
-    const bool ok = input_open(&input, arguments->operand) &&
+    const bool ok = events_open(&input, arguments->operand) &&
                     (lhe_detect(&input) ? evaluate_lhe : evaluate_table)(arguments, &input, &tally);
     if (!input_close(&input) || !ok) return STATUS_FAILED;
+    tally_summarise(&tally);
     if (tally.n_bad == 0) return STATUS_OK;
     report_warning("no value for %zu of %zu events", tally.n_bad, tally.n_events);
     return STATUS_BAD_EVENTS;
@@ -160,15 +187,16 @@ static enum exit_status run(const struct arguments *arguments)
 
 const struct command eval_command = {
     .name = "eval",
-    .summary = "print |M|^2 for each event of a table or an LHE file",
+    .summary = "print |M|^2 for each event of a table or an event file",
     .synopsis = "[FLAG...] [FILE]",
     .description =
         "Print |M|^2 for each event of FILE, one value a line. FILE is an LHE file or a\n"
-        "table, plain or gzipped; without it, or with '-', standard input is read.\n\n"
+        "table, plain or gzipped, or an LHEH5 file; without it, or with '-', standard\n"
+        "input is read.\n\n"
         "A table has one event a line: E px py pz in GeV for each leg, in the order of\n"
         "the process. Lines such as '# process: g g > t t~' and '# set: MT=172.5' give\n"
-        "the process and options. An LHE file gives its own subprocesses, alpha_s and\n"
-        "parameter card. A bad event prints 'nan' and makes the exit status 3.\n",
+        "the process and options. An event file gives its own subprocesses, orders,\n"
+        "alpha_s and parameters. A bad event prints 'nan' and makes the exit status 3.\n",
     .flags =
         (const struct flag[]){
             {.name = "process",
@@ -177,9 +205,7 @@ const struct command eval_command = {
             {.name = "options",
              .value = "O",
              .help = "library options, as \"MT=172.5 momenta=repair\";\nthey win over the file's"},
-            {.name = "orders",
-             .value = "O",
-             .help = "coupling orders for every process, as \"QED=4\""},
+            EVENT_FILE_FLAGS,
             {.name = "fixed-alpha-s", .help = "use the parameter aS, not each LHE event's alpha_s"},
             {0},
         },

@@ -1,8 +1,6 @@
 /* bgme generate: unweighted events. */
 #include "lib/tool/commands/collision.h"
-#include "lib/tool/support/output.h"
-
-#include <string.h>
+#include "lib/tool/formats/lheh5.h"
 
 struct destination {
     struct output output;
@@ -14,12 +12,6 @@ static int write_bytes(void *context, const char *bytes, size_t size)
     struct destination *destination = context;
     destination->failed = !output_write(&destination->output, (struct span){bytes, size});
     return destination->failed;
-}
-
-static bool names_lheh5(const char *path)
-{
-    const char *extension = strrchr(path, '.');
-    return extension && (strcmp(extension, ".h5") == 0 || strcmp(extension, ".hdf5") == 0);
 }
 
 static bool open_destination(struct destination *destination, const char *path)

@@ -11,15 +11,41 @@
 
 enum { LABEL_WIDTH = 24 };
 
-static void print_text(const bgme_process *process, int lowest_power, int highest_power)
+static int count_distinct(const bgme_process *group)
+{
+    int count = 0;
+    for (int i = 0; i < bgme_process_subprocess_count(group); i++)
+        count += bgme_process_equivalent(group, i) == i;
+    return count;
+}
+
+static void print_legs(const bgme_process *process)
 {
     const int n_legs = bgme_process_legs(process), n_incoming = bgme_process_incoming(process);
-    printf("%-*s %s\n", LABEL_WIDTH, "process", bgme_process_name(process));
     printf("%-*s %d > %d\n", LABEL_WIDTH, "legs", n_incoming, n_legs - n_incoming);
     printf("%-*s", LABEL_WIDTH, "pdg");
     for (int leg = 0; leg < n_legs; leg++) printf(" %d", bgme_process_pdg(process, leg));
     printf("\n%-*s", LABEL_WIDTH, "masses");
     for (int leg = 0; leg < n_legs; leg++) printf(" %.12g", bgme_process_mass(process, leg));
+}
+
+static void print_subprocesses(const bgme_process *group)
+{
+    printf("\n%6s %8s  %s\n", "index", "equal_to", "subprocess");
+    for (int i = 0; i < bgme_process_subprocess_count(group); i++)
+        printf("%6d %8d  %s\n", i, bgme_process_equivalent(group, i),
+               bgme_process_name(bgme_process_subprocess(group, i)));
+}
+
+static void print_text(const bgme_process *process, int lowest_power, int highest_power)
+{
+    const int count = bgme_process_subprocess_count(process);
+    printf("%-*s %s\n", LABEL_WIDTH, "process", bgme_process_name(process));
+    if (count == 1)
+        print_legs(process);
+    else
+        printf("%-*s %d, with %d matrix elements", LABEL_WIDTH, "subprocesses", count,
+               count_distinct(process));
     printf("\n%-*s %d", LABEL_WIDTH, "alpha_s_powers", lowest_power);
     if (highest_power != lowest_power) printf(" to %d", highest_power);
     printf("\n%-*s %s\n\n", LABEL_WIDTH, "backend", bgme_process_backend(process));
@@ -27,6 +53,7 @@ static void print_text(const bgme_process *process, int lowest_power, int highes
     const char *name, *value;
     for (int i = 0; bgme_process_fact(process, i, &name, &value); i++)
         printf("%-*s %s\n", LABEL_WIDTH, name, value);
+    if (count > 1) print_subprocesses(process);
 }
 
 static bool is_whole_number(const char *value)
@@ -34,20 +61,39 @@ static bool is_whole_number(const char *value)
     return *value && value[strspn(value, "0123456789")] == '\0';
 }
 
+static void add_name_and_legs(struct json *json, const bgme_process *process)
+{
+    json_string(json, "process", bgme_process_name(process));
+    if (bgme_process_subprocess_count(process) > 1) return;
+    json_open(json, "legs", '[');
+    for (int leg = 0; leg < bgme_process_legs(process); leg++) {
+        json_open(json, NULL, '{');
+        json_number(json, "pdg", bgme_process_pdg(process, leg));
+        json_number(json, "mass", bgme_process_mass(process, leg));
+        json_literal(json, "incoming", leg < bgme_process_incoming(process) ? "true" : "false");
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
+static void add_subprocesses(struct json *json, const bgme_process *group)
+{
+    json_open(json, "subprocesses", '[');
+    for (int i = 0; i < bgme_process_subprocess_count(group); i++) {
+        json_open(json, NULL, '{');
+        add_name_and_legs(json, bgme_process_subprocess(group, i));
+        json_number(json, "equal_to", bgme_process_equivalent(group, i));
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
 static void print_json(const bgme_process *process, int lowest_power, int highest_power)
 {
     struct json json = {0};
     json_open(&json, NULL, '{');
-    json_string(&json, "process", bgme_process_name(process));
-    json_open(&json, "legs", '[');
-    for (int leg = 0; leg < bgme_process_legs(process); leg++) {
-        json_open(&json, NULL, '{');
-        json_number(&json, "pdg", bgme_process_pdg(process, leg));
-        json_number(&json, "mass", bgme_process_mass(process, leg));
-        json_literal(&json, "incoming", leg < bgme_process_incoming(process) ? "true" : "false");
-        json_close(&json, '}');
-    }
-    json_close(&json, ']');
+    add_name_and_legs(&json, process);
+    add_subprocesses(&json, process);
     json_open(&json, "alpha_s_powers", '{');
     json_number(&json, "lowest", lowest_power);
     json_number(&json, "highest", highest_power);
@@ -96,8 +142,10 @@ const struct command info_command = {
     .name = "info",
     .summary = "describe a process and its plan",
     .synopsis = "[FLAG...] PROCESS",
-    .description = "Plan a process, such as \"g g > t t~ g\", and print its legs, masses in GeV,\n"
-                   "powers of alpha_s and back end, then the size and cost of its plan.\n",
+    .description =
+        "Plan a process, such as \"g g > t t~ g\", and print its legs, masses in GeV,\n"
+        "powers of alpha_s and back end, then the size and cost of its plan. For a group,\n"
+        "such as \"p p > e+ e- 2j\", list its subprocesses in place of the legs.\n",
     .flags =
         (const struct flag[]){
             {.name = "process", .value = "P", .help = "another way to give PROCESS"},

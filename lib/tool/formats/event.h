@@ -4,21 +4,38 @@
 
 #include <bgme/bgme.h>
 
-/* Incoming legs first. All counts are true, but only BGME_MAX_LEGS codes are kept; unused ones are
- * zero, so that memcmp() can compare two lists. */
-struct flavours {
+/* SPINUP for a helicity that the file does not know, and our mark for one that is no helicity. */
+enum { UNKNOWN_HELICITY = 9, BAD_HELICITY = 8 };
+
+/* Incoming legs first. The counts of legs are true, but only BGME_MAX_LEGS codes are kept. Unused
+ * entries are zero, so that memcmp() can compare two of these. */
+struct hard_process {
+    int id; /* IDPRUP */
     int n_legs;
     int n_incoming;
     int pdg[BGME_MAX_LEGS];
+    /* The intermediate particles that two or more legs come from, daughters before mothers. */
+    int n_resonances;
+    struct listed_resonance {
+        int pdg;
+        uint32_t legs; /* Bit l for leg l. */
+    } resonances[BGME_MAX_LEGS];
 };
 
 struct event {
     size_t number; /* From 1 */
     size_t line;
     double weight;
+    double scale;
     double alpha_s; /* Not positive if the file has none. */
-    struct flavours flavours;
+    struct hard_process process;
+    int8_t helicities[BGME_MAX_LEGS];
     double momenta[BGME_MAX_LEGS][4];
 };
+
+static inline uint32_t outgoing_legs(int n_legs, int n_incoming)
+{
+    return (1U << n_legs) - (1U << n_incoming);
+}
 
 #endif

@@ -66,14 +66,20 @@ bool lhe_read_header(struct lhe *lhe)
     if (!lhe_detect(input) || !next_tag(lhe, &tag) || !markup_is(input, &tag, ROOT))
         return input_fail(input, 1, "an event file must start with <" ROOT ">");
 
+    lhe->root = tag;
     while (next_tag(lhe, &tag)) {
         track(lhe, &tag, "header", &lhe->header);
         track(lhe, &tag, "slha", &lhe->slha);
         track(lhe, &tag, "initrwgt", &lhe->initrwgt);
+        track(lhe, &tag, "init", &lhe->init);
+        track(lhe, &tag, "MG5ProcCard", &lhe->proc_card);
+        track(lhe, &tag, "MGRunCard", &lhe->run_card);
         track(lhe, &tag, "bgme", &lhe->bgme);
         if (lhe->bgme.content && !lhe->bgme.present) {
             track(lhe, &tag, "process", &lhe->process);
+            track(lhe, &tag, "settings", &lhe->settings);
             track(lhe, &tag, "options", &lhe->options);
+            track(lhe, &tag, "parameters", &lhe->parameters);
         }
         track_weight_id(lhe, &tag, "weight");
         if (markup_is(input, &tag, "event") && tag.closes)
@@ -88,36 +94,49 @@ bool lhe_read_header(struct lhe *lhe)
     return input_fail(input, last_line(input), "the file ends in its header, before </init>");
 }
 
-bool lhe_card_options(struct lhe *lhe, struct text *options)
+/* Cards come wrapped in CDATA or in a comment. */
+static void blank_wrappers(struct text *text)
 {
-    struct input *input = lhe->input;
-    const struct element *slha = &lhe->slha;
-    if (!slha->content) return true;
-    const size_t first_line = input_line_at(input, slha->content);
-    if (!slha->present) return input_fail(input, first_line, "<slha> is never closed");
-    if (slha->closing.opens) return true;
-
-    /* With the card moved down to its place, the library's messages name the file's lines. */
-    struct text card = {0};
-    for (size_t line = 1; line < first_line; line++) text_printf(&card, "\n");
-    text_add(&card,
-             (struct span){input->window + slha->content, slha->closing.start - slha->content});
     static const char *const wrappers[] = {"<![CDATA[", "]]>", "<!--", "-->"};
-    for (size_t i = 0; i < sizeof wrappers / sizeof *wrappers; i++)
-        for (char *c = card.chars; (c = strstr(c, wrappers[i]));)
+    for (size_t i = 0; text->length && i < sizeof wrappers / sizeof *wrappers; i++)
+        for (char *c = text->chars; (c = strstr(c, wrappers[i]));)
             memset(c, ' ', strlen(wrappers[i]));
+}
 
+struct text lhe_content(const struct lhe *lhe, const struct element *element)
+{
+    struct text raw = {0}, plain = {0};
+    if (!element->present || element->closing.opens) return plain;
+    text_add(&raw, (struct span){lhe->input->window + element->content,
+                                 element->closing.start - element->content});
+    blank_wrappers(&raw);
+    markup_unescape(&plain, text_span(&raw));
+    text_free(&raw);
+    return plain;
+}
+
+bool lhe_card_options(const struct lhe *lhe, struct text *options, struct text *fault)
+{
+    if (lhe->slha.content && !lhe->slha.present) text_printf(fault, "<slha> is never closed");
+    /* With the card moved down to its place, the library's messages name the file's lines. */
+    struct text content = lhe_content(lhe, &lhe->slha), card = {0};
+    for (size_t line = input_line_at(lhe->input, lhe->slha.content); line > 1; line--)
+        text_printf(&card, "\n");
+    text_add(&card, text_span(&content));
     char converted[BGME_CARD_OPTIONS_SIZE] = "";
     const bool is_blank = strspn(card.chars, " \t\r\n") == card.length;
-    const bool ok =
-        is_blank || bgme_card_options(card.chars, converted, sizeof converted) == BGME_OK;
-    text_free(&card);
-    if (!ok)
-        return input_fail(input, first_line,
-                          "in the <slha> card: %s (--options param_card=FILE uses another card)",
-                          bgme_last_error());
+    if (!is_blank && bgme_card_options(card.chars, converted, sizeof converted) != BGME_OK)
+        text_printf(fault, "in the <slha> card: %s", bgme_last_error());
     text_add_words(options, converted);
-    return true;
+    text_free(&content);
+    text_free(&card);
+    return fault->length == 0;
+}
+
+bool lhe_fail_in_card(const struct lhe *lhe, const struct text *fault)
+{
+    return input_fail(lhe->input, input_line_at(lhe->input, lhe->slha.content),
+                      "%s (--options param_card=FILE uses another card)", fault->chars);
 }
 
 /* Generators may add remarks after the end, but further events would be lost silently. */

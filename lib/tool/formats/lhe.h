@@ -23,10 +23,13 @@ struct lhe {
     size_t length;
     struct text weight_ids; /* Of <weight> or <wgt>, each followed by a NUL. */
     size_t n_weight_ids;
-    struct element header, slha, initrwgt; /* In the header */
-    struct element bgme, process, options; /* <bgme> in the header, and two of its parts */
-    size_t init_start;                     /* Of the tag <init> */
-    struct element event, rwgt, weights;   /* In an event */
+    struct tag root; /* In the header, as are the next: */
+    struct element header, slha, initrwgt, init;
+    struct element proc_card, run_card; /* MadGraph's */
+    struct element bgme;                /* Ours, and its parts: */
+    struct element process, settings, options, parameters;
+    size_t init_start;                   /* Of the tag <init> */
+    struct element event, rwgt, weights; /* In an event */
 };
 
 /* Tell an event file from a table by its first characters. */
@@ -34,8 +37,16 @@ bool lhe_detect(const struct input *input);
 
 bool lhe_read_header(struct lhe *lhe);
 
-/* Add the options that the header's <slha> card stands for, while the header is current. */
-bool lhe_card_options(struct lhe *lhe, struct text *options);
+/* These three work while the header is current. */
+
+/* The text of an element, unescaped and without the marks of CDATA. */
+struct text lhe_content(const struct lhe *lhe, const struct element *element);
+
+/* Add the options that the <slha> card stands for, or else what is wrong with it to `fault`. */
+bool lhe_card_options(const struct lhe *lhe, struct text *options, struct text *fault);
+
+/* Record such a fault. Returns false. */
+bool lhe_fail_in_card(const struct lhe *lhe, const struct text *fault);
 
 /* Returns false after a fault, and at the end, where the current record is the rest of the file. */
 bool lhe_read_event(struct lhe *lhe, struct event *event);

@@ -7,9 +7,35 @@
 
 /* The columns, as the standard names them */
 enum { NUP, IDPRUP, XWGTUP, SCALUP, AQEDUP, AQCDUP, N_EVENT_COLUMNS };
-enum { IDUP, ISTUP, PX = 6, PY, PZ, ENERGY, MASS, VTIMUP, SPINUP, N_PARTICLE_COLUMNS };
+enum {
+    IDUP,
+    ISTUP,
+    MOTHER,
+    LAST_MOTHER,
+    PX = 6,
+    PY,
+    PZ,
+    ENERGY,
+    MASS,
+    VTIMUP,
+    SPINUP,
+    N_PARTICLE_COLUMNS
+};
 
-enum { INCOMING = -1, OUTGOING = 1 };
+enum { INCOMING = -1, OUTGOING = 1, RESONANCE = 2 };
+
+/* Resonances are looked for among this many lines, which is far more than any process has. */
+enum { MAX_LINES = 256 };
+
+/* Who comes from whom. Lines are numbered from 1, and line 0 is no resonance. */
+struct ancestry {
+    int n_lines;
+    struct {
+        int pdg; /* 0 unless it is a resonance. */
+        int mother;
+    } lines[MAX_LINES];
+    int mother_of_leg[BGME_MAX_LEGS];
+};
 
 struct cursor {
     struct input *input;
@@ -85,26 +111,43 @@ static bool is_known_status(double status)
     return status == -9 || (is_int(status) && status >= -2 && status <= 3 && status != 0);
 }
 
-static void add_leg(struct event *event, const double *columns)
+/* A resonance decays alone, so a line with two mothers comes from none. */
+static int mother_in(const double *columns)
 {
-    struct flavours *flavours = &event->flavours;
+    const double mother = columns[MOTHER], last = columns[LAST_MOTHER];
+    return mother > 0 && mother < MAX_LINES && (last == 0 || last == mother) ? (int)mother : 0;
+}
+
+static int8_t helicity_in(const double *columns)
+{
+    const double spin = columns[SPINUP];
+    return (int8_t)(spin == UNKNOWN_HELICITY || spin == 0 || fabs(spin) == 1 ? spin : BAD_HELICITY);
+}
+
+static void add_leg(struct event *event, struct ancestry *ancestry, const double *columns)
+{
+    struct hard_process *process = &event->process;
     const int pdg = (int)columns[IDUP];
     const bool is_incoming = columns[ISTUP] == INCOMING;
-    int leg = flavours->n_legs++;
-    const int n_incoming_before = flavours->n_incoming;
-    flavours->n_incoming += is_incoming;
+    int leg = process->n_legs++;
+    const int n_incoming_before = process->n_incoming;
+    process->n_incoming += is_incoming;
     if (leg >= BGME_MAX_LEGS) return;
 
-    for (; leg > n_incoming_before && (is_incoming || flavours->pdg[leg - 1] < pdg); leg--) {
-        flavours->pdg[leg] = flavours->pdg[leg - 1];
+    for (; leg > n_incoming_before && (is_incoming || process->pdg[leg - 1] < pdg); leg--) {
+        process->pdg[leg] = process->pdg[leg - 1];
+        event->helicities[leg] = event->helicities[leg - 1];
+        ancestry->mother_of_leg[leg] = ancestry->mother_of_leg[leg - 1];
         memcpy(event->momenta[leg], event->momenta[leg - 1], sizeof event->momenta[leg]);
     }
-    flavours->pdg[leg] = pdg;
+    process->pdg[leg] = pdg;
+    event->helicities[leg] = helicity_in(columns);
+    ancestry->mother_of_leg[leg] = is_incoming ? 0 : mother_in(columns);
     event->momenta[leg][0] = columns[ENERGY];
     memcpy(&event->momenta[leg][1], &columns[PX], 3 * sizeof *columns);
 }
 
-static bool read_particle(struct cursor *cursor, struct event *event)
+static bool read_particle(struct cursor *cursor, struct event *event, struct ancestry *ancestry)
 {
     double columns[N_PARTICLE_COLUMNS] = {0};
     if (!read_line(cursor, "a particle line", N_PARTICLE_COLUMNS, columns)) return false;
@@ -112,8 +155,40 @@ static bool read_particle(struct cursor *cursor, struct event *event)
         return input_fail(cursor->input, line_of(cursor),
                           "event %zu: '%g %g' is not a PDG code and a status", event->number,
                           columns[IDUP], columns[ISTUP]);
-    if (columns[ISTUP] == INCOMING || columns[ISTUP] == OUTGOING) add_leg(event, columns);
+    if (columns[ISTUP] == INCOMING || columns[ISTUP] == OUTGOING) add_leg(event, ancestry, columns);
+    if (ancestry->n_lines < MAX_LINES) {
+        ancestry->lines[ancestry->n_lines].pdg =
+            columns[ISTUP] == RESONANCE ? (int)columns[IDUP] : 0;
+        ancestry->lines[ancestry->n_lines++].mother = mother_in(columns);
+    }
     return true;
+}
+
+/* In rising order of their sets of legs, which puts daughters first. A particle that is listed
+ * again, after a recoil say, counts once. */
+static void insert_resonance(struct hard_process *process, struct listed_resonance resonance)
+{
+    struct listed_resonance *list = process->resonances;
+    int place = 0;
+    while (place < process->n_resonances && list[place].legs < resonance.legs) place++;
+    if (process->n_resonances == BGME_MAX_LEGS || list[place].legs == resonance.legs) return;
+    memmove(list + place + 1, list + place, (process->n_resonances++ - place) * sizeof *list);
+    list[place] = resonance;
+}
+
+static void find_resonances(const struct ancestry *ancestry, struct hard_process *process)
+{
+    uint32_t legs[MAX_LINES];
+    memset(legs, 0, ancestry->n_lines * sizeof *legs);
+    for (int leg = 0; leg < process->n_legs && leg < BGME_MAX_LEGS; leg++)
+        for (int line = ancestry->mother_of_leg[leg];
+             line < ancestry->n_lines && ancestry->lines[line].pdg && !(legs[line] >> leg & 1);
+             line = ancestry->lines[line].mother)
+            legs[line] |= 1U << leg;
+    for (int line = 1; line < ancestry->n_lines; line++)
+        if (__builtin_popcount(legs[line]) > 1)
+            insert_resonance(process,
+                             (struct listed_resonance){ancestry->lines[line].pdg, legs[line]});
 }
 
 /* Free text may follow the particles, but one more of them means that their count is wrong. */
@@ -138,15 +213,19 @@ bool lhe_parse_event(struct input *input, size_t offset, struct event *event)
                           event->number, columns[NUP]);
     event->weight = columns[XWGTUP];
     event->alpha_s = columns[AQCDUP];
-    event->flavours = (struct flavours){0};
+    event->scale = columns[SCALUP];
+    event->process =
+        (struct hard_process){.id = is_int(columns[IDPRUP]) ? (int)columns[IDPRUP] : 0};
+    struct ancestry ancestry = {.n_lines = 1};
 
     const int n_particles = (int)columns[NUP];
     for (int i = 0; i < n_particles; i++) {
         if (!find_numbers(&cursor))
             return input_fail(input, line_of(&cursor), "event %zu has only %d of its %d particles",
                               event->number, i, n_particles);
-        if (!read_particle(&cursor, event)) return false;
+        if (!read_particle(&cursor, event, &ancestry)) return false;
     }
+    find_resonances(&ancestry, &event->process);
     return !particle_follows(&cursor) ||
            input_fail(input, line_of(&cursor), "event %zu has more than its %d particles",
                       event->number, n_particles);

@@ -69,12 +69,17 @@ static void close_file(struct input *input)
 
 #endif
 
+void input_open_source(struct input *input, const char *name, struct source *source)
+{
+    *input = (struct input){.name = name, .line = 1, .source = source, .descriptor = -1};
+    input->window = text_reserve(&input->buffer, 0);
+    text_truncate(&input->buffer, 0);
+}
+
 bool input_open(struct input *input, const char *path)
 {
     const bool is_stdin = !path || strcmp(path, "-") == 0;
-    *input = (struct input){.name = is_stdin ? "standard input" : path, .line = 1};
-    input->window = text_reserve(&input->buffer, 0);
-    text_truncate(&input->buffer, 0);
+    input_open_source(input, is_stdin ? "standard input" : path, NULL);
     input->descriptor = is_stdin ? STDIN_FILENO : open(path, O_RDONLY);
     if (input->descriptor < 0)
         text_printf(&input->error, "cannot open %s: %s", path, strerror(errno));
@@ -82,6 +87,10 @@ bool input_open(struct input *input, const char *path)
         text_printf(&input->error, "%s is empty", input->name);
     else if (input_has(input, 0, "\xff\xfe") || input_has(input, 0, "\xfe\xff"))
         text_printf(&input->error, "%s is UTF-16 text; save it as UTF-8", input->name);
+    else if (input_has(input, 0, "\x89HDF"))
+        text_printf(&input->error, "%s is HDF5, which %s", input->name,
+                    HAVE_HDF5 ? "can be read only as a plain event file, given by its name"
+                              : "this bgme was built without");
     else if (input_has(input, 0, "\x1f\x8b"))
         text_printf(&input->error, "%s is gzipped%s; pipe it through 'gzip -dc'", input->name,
                     HAVE_ZLIB ? " twice" : ", and this bgme was built without zlib");
@@ -92,6 +101,7 @@ bool input_close(struct input *input)
 {
     const bool failed = input_failed(input);
     if (failed) report_error("%s", text_string(&input->error));
+    if (input->source) input->source->close(input->source);
     close_file(input);
     text_free(&input->buffer);
     text_free(&input->fault_ahead);
@@ -104,9 +114,10 @@ static size_t append_block(struct input *input)
     struct text *buffer = &input->buffer;
     memmove(buffer->chars, input->window, input->length);
     text_truncate(buffer, input->length);
-    char *block = text_reserve(buffer, BLOCK_BYTES);
-    const size_t length = read_block(input, block);
-    const size_t text_length = strnlen(block, length);
+    if (input->source) input->source->read(input->source, buffer, &input->fault_ahead);
+    const size_t length = input->source ? buffer->length - input->length
+                                        : read_block(input, text_reserve(buffer, BLOCK_BYTES));
+    const size_t text_length = strnlen(buffer->chars + input->length, length);
     if (text_length < length)
         text_printf(&input->fault_ahead, "a NUL byte: this is neither plain nor gzipped text");
     input->ended = length == 0 || input->fault_ahead.length > 0;
@@ -178,6 +189,14 @@ bool input_take_line(struct input *input, struct span *line)
     return true;
 }
 
+struct text input_place(const struct input *input, size_t line)
+{
+    struct text place = {0};
+    text_printf(&place, "%s", input->name);
+    if (!input->source) text_printf(&place, ", line %zu", line);
+    return place;
+}
+
 double input_fraction_read(const struct input *input)
 {
     struct stat file;
@@ -189,7 +208,8 @@ double input_fraction_read(const struct input *input)
 bool input_fail(struct input *input, size_t line, const char *format, ...)
 {
     if (input_failed(input)) return false;
-    text_printf(&input->error, "%s, line %zu: ", input->name, line);
+    input->error = input_place(input, line);
+    text_printf(&input->error, ": ");
     va_list values;
     va_start(values, format);
     text_vprintf(&input->error, format, values);

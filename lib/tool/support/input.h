@@ -6,6 +6,13 @@
 
 #include "lib/tool/support/text.h"
 
+/* Makes the text of a file that is none, a record at a time. */
+struct source {
+    /* Adds nothing at the end, nor with a fault. */
+    void (*read)(struct source *source, struct text *text, struct text *fault);
+    void (*close)(struct source *source);
+};
+
 struct input {
     const char *name;
     const char *window; /* Ends in the only NUL. */
@@ -15,6 +22,7 @@ struct input {
 
     struct text buffer;
     struct text fault_ahead; /* Becomes `error` once a reader needs what lies beyond. */
+    struct source *source;   /* NULL for a text file. */
     struct gzFile_s *gzip;
     int descriptor;
     bool ended, is_cut_short;
@@ -22,6 +30,9 @@ struct input {
 
 /* NULL and "-" mean standard input. An empty file is a fault. Close it even if this fails. */
 bool input_open(struct input *input, const char *path);
+
+/* The input takes the source over. Nothing is read yet. */
+void input_open_source(struct input *input, const char *name, struct source *source);
 
 /* Returns false, after reporting it, if there was a fault. */
 bool input_close(struct input *input);
@@ -41,6 +52,9 @@ void input_drop(struct input *input, size_t length);
 bool input_take_line(struct input *input, struct span *line);
 
 size_t input_line_at(const struct input *input, size_t offset);
+
+/* "FILE, line N", for a message. The text of a source has no lines that a user could look up. */
+struct text input_place(const struct input *input, size_t line);
 
 /* The share of the file that has been read; negative if its size is unknown. */
 double input_fraction_read(const struct input *input);

@@ -50,6 +50,14 @@ void report_warning(const char *format, ...)
     va_end(values);
 }
 
+void report_note(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    report("note", format, values);
+    va_end(values);
+}
+
 bool flush_stdout(void)
 {
     static bool failed;

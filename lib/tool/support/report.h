@@ -19,6 +19,9 @@ bool report_error(const char *format, ...) PRINTF_LIKE(1);
 
 void report_warning(const char *format, ...) PRINTF_LIKE(1);
 
+/* Of something that the user asked for, and should know the size of. */
+void report_note(const char *format, ...) PRINTF_LIKE(1);
+
 /* Show a line that the next one overwrites, if standard error is a terminal. */
 void report_progress(const char *format, ...) PRINTF_LIKE(1);
 

@@ -2,6 +2,7 @@
 
 #include "lib/core/support/pairs.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -30,6 +31,16 @@ bool options_choose(const char *options, const char *key, const char *keyword)
     return bgme_span_is((bgme_span){value.start, value.length}, keyword);
 }
 
+bool options_take(const char **cursor, struct text *key, struct span *whole)
+{
+    pair p;
+    if (!take_pair(cursor, &p)) return false;
+    text_truncate(key, 0);
+    text_add(key, (struct span){p.key.start, p.key.length});
+    *whole = (struct span){p.key.start, *cursor - p.key.start};
+    return true;
+}
+
 static bool has_key(const char *options, bgme_span key)
 {
     for (pair p; take_pair(&options, &p);)
@@ -50,11 +61,14 @@ void options_drop_overridden(struct text *options)
     *options = kept;
 }
 
+/* Whatever the orders are called, the first is the word before the first relation. */
 const char *find_orders(const char *process)
 {
-    while (*process && strncasecmp(process, "QED", 3) != 0 && strncasecmp(process, "QCD", 3) != 0)
-        process++;
-    return process;
+    const char *start = process + strcspn(process, "=<^");
+    if (!*start) return start;
+    while (start > process && isspace((unsigned char)start[-1])) start--;
+    while (start > process && !isspace((unsigned char)start[-1])) start--;
+    return start;
 }
 
 void replace_orders(struct text *process, const char *orders)

@@ -13,6 +13,9 @@ bool options_set(const char *options, const char *key);
 /* Whether the last value that `options` gives for `key` is `keyword`, in any case. */
 bool options_choose(const char *options, const char *key, const char *keyword);
 
+/* The next pair, as it is written, and its key. Returns false at the end. */
+bool options_take(const char **cursor, struct text *key, struct span *whole);
+
 /* Of each key in options that the library has accepted, keep only the last value. */
 void options_drop_overridden(struct text *options);
 

@@ -1,0 +1,123 @@
+#include "lib/tool/formats/origin.h"
+
+#include "lib/tool/formats/madgraph.h"
+#include "lib/tool/support/number.h"
+#include "lib/tool/support/settings.h"
+
+#include <bgme/inspect.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define BLANKS " \t\r\n"
+
+static void read_beams(struct origin *origin, const struct lhe *lhe)
+{
+    enum { IDBMUP = 0, EBMUP = 2, PDFSUP = 6, N_COLUMNS = 8 };
+    double columns[N_COLUMNS];
+    const char *c = lhe->input->window + lhe->init.content;
+    for (int i = 0; i < N_COLUMNS; i++) {
+        c += strspn(c, BLANKS ",");
+        const struct span field = {c, strcspn(c, BLANKS ",<")};
+        if (!parse_number(field, '.', &columns[i]) || !(fabs(columns[i]) < 2e9)) return;
+        c += field.length;
+    }
+    for (int i = 0; i < 2; i++)
+        origin->beams[i] = (struct beam){.pdg = (int)columns[IDBMUP + i],
+                                         .pdf_id = (int)columns[PDFSUP + i],
+                                         .energy = columns[EBMUP + i]};
+}
+
+/* Any key that the library does not know as an option is a parameter. */
+static void add_parameters(struct text *options, const char *given)
+{
+    bgme_process *any = NULL;
+    bgme_process_create("a > b c", "model=abc", &any);
+    struct text key = {0};
+    for (struct span pair; options_take(&given, &key, &pair);) {
+        char value[BGME_OPTION_SIZE];
+        if (strcasecmp(key.chars, "param_card") != 0 &&
+            bgme_process_get_option(any, key.chars, value, sizeof value) != BGME_OK)
+            text_printf(options, " %.*s", (int)pair.length, pair.start);
+    }
+    text_free(&key);
+    bgme_process_destroy(any);
+}
+
+static void add_option(struct text *options, const char *given, const char *key)
+{
+    const struct span value = options_value(given, key);
+    if (value.length) text_printf(options, " %s=\"%.*s\"", key, (int)value.length, value.start);
+}
+
+/* Those that define |M|^2. Sampled colours and helicities estimate the sum that we compute, and the
+ * others say only where and how the generator computed it. */
+static void add_physics_options(struct text *options, const char *given)
+{
+    static const char *const keys[] = {"model", "width_scheme", "external_widths",
+                                       "spacelike_widths"};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) add_option(options, given, keys[i]);
+    const char *colour = options_set(given, "colour") ? "colour" : "color";
+    if (options_choose(given, colour, "lc") || options_choose(given, colour, "lc-sampled"))
+        text_add_words(options, "colour=lc");
+}
+
+static void warn_of_defaults(const struct lhe *lhe, const struct origin *origin)
+{
+    if (origin->options.length) return;
+    report_warning("%s has no card%s, so the default parameters are taken; give its own with "
+                   "--options, by name or as param_card=FILE",
+                   lhe->input->name, lhe->slha.present ? " of the Standard Model" : "");
+}
+
+static bool read_ours(struct origin *origin, struct lhe *lhe, bool has_card)
+{
+    struct text given = lhe_content(lhe, &lhe->options), process = lhe_content(lhe, &lhe->process);
+    struct text settings = lhe_content(lhe, &lhe->settings);
+    struct text parameters = lhe_content(lhe, &lhe->parameters), fault = {0};
+    const char *options = text_string(&given);
+    origin->program = BGME;
+    text_add_words(&origin->orders, find_orders(text_string(&process)));
+    text_add(&origin->pdf, options_value(text_string(&settings), "pdf"));
+
+    /* Without a param_card, the options alone give every parameter, even one that is too far from
+     * nature for a card. */
+    const bool ok = has_card || lhe_card_options(lhe, &origin->options, &fault) ||
+                    !options_set(options, "param_card") || lhe_fail_in_card(lhe, &fault);
+    if (ok && fault.length)
+        report_warning("%s: %s; the options in its header stand in for the card", lhe->input->name,
+                       fault.chars);
+    if (!has_card) {
+        if (!lhe->slha.present) add_option(&origin->options, options, "param_card");
+        add_parameters(&origin->options, text_string(&parameters));
+        add_parameters(&origin->options, options);
+    }
+    add_physics_options(&origin->options, options);
+    struct text *const texts[] = {&given, &process, &settings, &parameters, &fault};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) text_free(texts[i]);
+    return ok;
+}
+
+bool origin_read(struct origin *origin, struct lhe *lhe, bool has_card)
+{
+    read_beams(origin, lhe);
+    if (lhe->bgme.present) return read_ours(origin, lhe, has_card);
+    struct text fault = {0};
+    const bool ok = has_card || lhe_card_options(lhe, &origin->options, &fault) ||
+                    lhe_fail_in_card(lhe, &fault);
+    text_free(&fault);
+    if (ok && !has_card) warn_of_defaults(lhe, origin);
+    if (ok) madgraph_read(origin, lhe);
+    return ok;
+}
+
+void origin_free(struct origin *origin)
+{
+    for (size_t i = 0; i < origin->n_requests; i++) text_free(&origin->requests[i].orders);
+    free(origin->requests);
+    text_free(&origin->options);
+    text_free(&origin->orders);
+    text_free(&origin->pdf);
+}

@@ -1,0 +1,41 @@
+/* What the header of an event file says about how its events were made. */
+#ifndef TOOL_ORIGIN_H
+#define TOOL_ORIGIN_H
+
+#include "lib/tool/formats/lhe.h"
+
+struct beam {
+    int pdg; /* 0 if <init> cannot be read. */
+    int pdf_id;
+    double energy;
+    double polarisation; /* The mean helicity, from -1 to 1. */
+};
+
+/* One of the processes that MadGraph was asked for. Of a decay chain, this is the production. */
+struct requested_process {
+    int id; /* The IDPRUP of its events */
+    int n_outgoing;
+    bool has_decays;
+    struct text orders;
+};
+
+/* Start from {0}. */
+struct origin {
+    enum { OTHER_PROGRAM, MADGRAPH, BGME } program;
+    struct text options;  /* For the library: the card, then all else that shapes |M|^2. */
+    struct beam beams[2]; /* The first runs along +z. */
+
+    struct text orders, pdf; /* As bgme generate was given them */
+
+    struct requested_process *requests; /* MadGraph's */
+    size_t n_requests;
+    bool has_own_helicity_frame; /* Neither the file's nor that of the collision. */
+};
+
+/* While the header is current. It warns of what it cannot follow. With `has_card`, the user has
+ * given a card, which replaces all of the file's parameters. Faults are recorded in the input. */
+bool origin_read(struct origin *origin, struct lhe *lhe, bool has_card);
+
+void origin_free(struct origin *origin);
+
+#endif
