@@ -10,6 +10,7 @@ if not cmocka_dep.found()
 endif
 
 subdir('core')
+subdir('unit')
 subdir('sampling')
 subdir('cuda')
 subdir('emit')

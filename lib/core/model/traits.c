@@ -59,9 +59,9 @@ static bool has_known_lorentz(const bgme_rules *rules, const bgme_vertex *v)
     case BGME_FFS: return has_fermion_line(rules, v, BGME_SCALAR);
     case BGME_VVV:
         return v->n_legs == 3 && vectors == 3 &&
-               (v->colour == BGME_F || (s[0] != s[1] && s[0] != s[2] && s[1] != s[2]));
+               (v->colour != BGME_COLOURLESS || (s[0] != s[1] && s[0] != s[2] && s[1] != s[2]));
     case BGME_VVVV:
-        return vectors == 4 && (v->colour == BGME_FF ||
+        return vectors == 4 && (v->colour != BGME_COLOURLESS ||
                                 (s[0] != s[2] && s[0] != s[3] && s[1] != s[2] && s[1] != s[3]));
     case BGME_CONTACT:
         return (vectors == 0 || vectors == 2) &&

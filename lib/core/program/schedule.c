@@ -24,8 +24,9 @@ typedef struct scheduler {
     bgme_cost unmerged_cost;
     size_t n_cells;
     BGME_ARRAY(free_list) free_lists;
-    bgme_stored_sum *sums; /* By colour sum. */
-    bgme_place row;        /* The first row of the amplitudes. */
+    bgme_freed_cells *freed; /* If not NULL, blocks go here instead. */
+    bgme_stored_sum *sums;   /* By colour sum. */
+    bgme_place row;          /* The first row of the amplitudes. */
     uint32_t width, row_stride;
     uint32_t row_cells; /* Of one sector. */
     uint32_t squares, n_squares, accumulators;
@@ -50,6 +51,11 @@ static uint32_t allocate(scheduler *s, size_t n_cells)
 
 static void deallocate(scheduler *s, uint32_t at, uint32_t n_cells)
 {
+    if (s->freed) {
+        BGME_PUSH(s->budget, s->freed->blocks,
+                  (bgme_freed_block){s->lowering.ops.count, at, n_cells});
+        return;
+    }
     size_t i = 0;
     while (i < s->free_lists.count && s->free_lists.items[i].n_cells != n_cells) i++;
     if (i == s->free_lists.count)
@@ -331,10 +337,11 @@ static void fill_program(scheduler *s, bgme_program *program)
         bgme_layout_fill(&plan->layout, plan->request->values, program->couplings);
 }
 
-bgme_status bgme_program_create(bgme_plan *plan, int spread, bgme_program **out)
+static bgme_status create_program(bgme_plan *plan, int spread, bgme_freed_cells *freed,
+                                  bgme_program **out)
 {
     bgme_budget *budget = &plan->budget;
-    scheduler s = {.plan = plan, .budget = budget};
+    scheduler s = {.plan = plan, .budget = budget, .freed = freed};
     bgme_lowering_init(&s.lowering, plan, spread);
     s.uses_left = bgme_budget_calloc(budget, plan->graph.nodes.count, sizeof *s.uses_left);
     s.tree_cost = bgme_budget_calloc(budget, plan->graph.nodes.count, sizeof *s.tree_cost);
@@ -350,6 +357,17 @@ bgme_status bgme_program_create(bgme_plan *plan, int spread, bgme_program **out)
     free(s.uses_left);
     bgme_lowering_release(&s.lowering);
     return budget->status;
+}
+
+bgme_status bgme_program_create(bgme_plan *plan, int spread, bgme_program **out)
+{
+    return create_program(plan, spread, NULL, out);
+}
+
+bgme_status bgme_program_create_without_reuse(bgme_plan *plan, int spread, bgme_freed_cells *freed,
+                                              bgme_program **out)
+{
+    return create_program(plan, spread, freed, out);
 }
 
 void bgme_program_destroy(bgme_program *program)

@@ -9,4 +9,18 @@
 bgme_status bgme_program_create(bgme_plan *plan, int spread, bgme_program **out);
 void bgme_program_destroy(bgme_program *program);
 
+typedef struct bgme_freed_block {
+    size_t before_op;
+    uint32_t at, n_cells;
+} bgme_freed_block;
+
+typedef struct bgme_freed_cells {
+    BGME_ARRAY(bgme_freed_block) blocks;
+} bgme_freed_cells;
+
+/* For verifying the schedule: the same operations, but cells that are freed are listed, in the
+ * order of the operations, and never used again. */
+bgme_status bgme_program_create_without_reuse(bgme_plan *plan, int spread, bgme_freed_cells *freed,
+                                              bgme_program **out);
+
 #endif
