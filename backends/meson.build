@@ -22,8 +22,9 @@ if host_machine.cpu_family() == 'x86_64'
     'avx512': ['-DBGME_LANES=8', '-mavx512f', '-mavx512dq', '-mfma'],
   }
 endif
-# An interpreter clears the registers' upper halves once, not after each of its steps.
-interpreter_args = cc.get_supported_arguments('-mno-vzeroupper')
+# An interpreter clears the registers' upper halves once, not after each of its steps. Its rows of
+# zeros are too short to be worth the call of memset() that GCC would make of them.
+interpreter_args = cc.get_supported_arguments('-mno-vzeroupper', '-fno-tree-loop-distribute-patterns')
 isa_libraries = []
 foreach isa, flags : isa_flags
   interpret = '-DBGME_INTERPRET=bgme_interpret_'

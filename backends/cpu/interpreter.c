@@ -48,7 +48,8 @@ _Static_assert(sizeof(char[]){EACH_KERNEL(MARK, MARK, )} == BGME_OP_SQUARE + 1, 
 void BGME_INTERPRET(const bgme_program *program, size_t first, size_t end, void *arena)
 {
     for (const bgme_op *op = program->ops + first, *stop = program->ops + end; op < stop; op++) {
-        if (stop - op > OPS_AHEAD) __builtin_prefetch(op + OPS_AHEAD);
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past the end, which does no harm. */
+        __builtin_prefetch((const void *)((uintptr_t)op + OPS_AHEAD * sizeof *op));
         steps[op->step](program, op, arena);
     }
 #if BGME_LANES > 2

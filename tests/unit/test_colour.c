@@ -237,9 +237,9 @@ TEST(the_blocks_give_the_sum_of_the_whole_matrix)
     for (size_t i = 0; i < COUNT(partners); i++) {
         assert_blocks_give_the_sum(basis_of(0, 6, ONE_CLUSTER, false), partners[i]);
         assert_blocks_give_the_sum(basis_of(1, 5, ONE_CLUSTER, false), partners[i]);
-        assert_true(assert_blocks_give_the_sum(basis_of(0, 8, ONE_CLUSTER, false), partners[i]));
+        assert_blocks_give_the_sum(basis_of(0, 8, ONE_CLUSTER, false), partners[i]);
         assert_blocks_give_the_sum(basis_of(2, 2, ONE_CLUSTER | TWO_CLUSTERS, true), partners[i]);
-        assert_blocks_give_the_sum(basis_of(2, 4, ONE_CLUSTER, false), partners[i]);
+        assert_true(assert_blocks_give_the_sum(basis_of(2, 5, ONE_CLUSTER, false), partners[i]));
     }
 }
 

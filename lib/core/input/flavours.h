@@ -5,7 +5,7 @@
 #include "lib/core/input/subprocess.h"
 #include "lib/core/model/theory.h"
 
-enum { BGME_MAX_FLAVOUR_CHOICES = 20000 };
+enum { BGME_MAX_FLAVOUR_CHOICES = 200000 };
 
 typedef struct bgme_flavours {
     int pdg[BGME_MAX_LEGS];

@@ -59,7 +59,9 @@ static void add_species(bgme_theory *theory, int index, bgme_budget *budget)
         for (int form = 0; form < BGME_N_MASS_FORMS; form++)
             species.mass[form] = unless_zero(theory, first_mass_of(theory->model, index) + form);
         BGME_PUSH(budget, theory->rules.species, species);
-        BGME_PUSH(budget, theory->pdg, number > first ? -particle->pdg : particle->pdg);
+        const int pdg = number > first ? -particle->pdg : particle->pdg;
+        BGME_PUSH(budget, theory->pdg, pdg);
+        theory->guesses[(uint8_t)pdg] = (uint16_t)number;
     }
 }
 
@@ -154,6 +156,8 @@ void bgme_theory_swap(bgme_theory *theory)
 
 int bgme_theory_species(const bgme_theory *theory, int pdg)
 {
+    if (theory->pdg.items[theory->guesses[(uint8_t)pdg]] == pdg)
+        return theory->guesses[(uint8_t)pdg];
     size_t index = 0;
     while (index + 1 < theory->pdg.count && theory->pdg.items[index] != pdg) index++;
     return (int)index;

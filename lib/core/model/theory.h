@@ -20,6 +20,7 @@ typedef struct bgme_theory {
      * the last call of bgme_theory_try(). */
     double complex *values, *candidates;
     BGME_ARRAY(int) pdg;               /* By species. */
+    uint16_t guesses[UINT8_MAX + 1];   /* By the low bits of a PDG code: a species that has them. */
     const bgme_model_vertex **sources; /* By vertex of the rules. */
     /* One of the fewest legs among those with more than four, which the rules cannot hold. */
     const bgme_model_vertex *large_vertex;

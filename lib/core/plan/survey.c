@@ -8,12 +8,17 @@
 static const bgme_quantum_number *broken_law(const bgme_theory *theory, const bgme_subprocess *s)
 {
     const bgme_model *model = theory->model;
+    ptrdiff_t particle[BGME_MAX_LEGS];
+    for (int leg = 0; leg < s->n_legs; leg++)
+        particle[leg] = bgme_particles_find(model->particles, s->pdg[leg]) - model->particles.items;
     for (int i = 0; i < model->n_quantum_numbers; i++) {
         const bgme_quantum_number *number = &model->quantum_numbers[i];
         int change = 0;
-        for (int leg = 0; leg < s->n_legs; leg++)
+        for (int leg = 0; leg < s->n_legs; leg++) {
+            const bool adds = (s->pdg[leg] > 0) == (leg >= s->n_incoming);
             change +=
-                (leg < s->n_incoming ? -1 : 1) * bgme_quantum_number_of(model, number, s->pdg[leg]);
+                adds ? number->of_particle[particle[leg]] : -number->of_particle[particle[leg]];
+        }
         if (change && bgme_conserves(theory, number)) return number;
     }
     return NULL;

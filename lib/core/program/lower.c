@@ -6,11 +6,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void tabulate_states(bgme_lowering *l)
+{
+    l->n_states[0][0] = l->n_states[1][0] = 1;
+    for (int leg = 0; leg < l->plan->legs.count; leg++) {
+        uint16_t *table = l->n_states[leg / BGME_HALF_OF_LEGS];
+        const int bit = 1 << leg % BGME_HALF_OF_LEGS,
+                  own = bgme_has_leg(l->axis_legs, leg) ? l->plan->legs.n_states[leg] : 1;
+        for (int lower = 0; lower < bit; lower++)
+            table[bit | lower] = (uint16_t)(table[lower] * own);
+    }
+}
+
 void bgme_lowering_init(bgme_lowering *lowering, bgme_plan *plan, int spread)
 {
     *lowering = (bgme_lowering){.plan = plan, .spread = spread};
     for (int axis = 0; axis < plan->n_axes - spread; axis++)
         lowering->axis_legs |= 1U << plan->axes[axis];
+    tabulate_states(lowering);
     lowering->at = bgme_budget_calloc(&plan->budget, plan->graph.nodes.count, sizeof *lowering->at);
     if (!lowering->at) return;
     for (size_t id = 0; id < plan->graph.nodes.count; id++)
@@ -44,10 +57,8 @@ static uint16_t mass_entry(const bgme_lowering *l, int leg)
 
 static uint32_t count_states(const bgme_lowering *l, bgme_legset legs)
 {
-    uint32_t count = 1;
-    for (legs &= l->axis_legs; legs; legs &= legs - 1)
-        count *= (uint32_t)l->plan->legs.n_states[bgme_lowest_leg(legs)];
-    return count;
+    return (uint32_t)l->n_states[0][legs % (1U << BGME_HALF_OF_LEGS)] *
+           l->n_states[1][legs >> BGME_HALF_OF_LEGS];
 }
 
 bgme_place bgme_lowering_place(const bgme_lowering *lowering, bgme_node_id node)
@@ -107,7 +118,9 @@ static void extend_map(bgme_lowering *l, size_t first, int n_values, uint32_t st
         l->maps.items[l->maps.count++] = l->maps.items[first + i] + step;
 }
 
-/* The offsets in `target` of the states of some of its legs, colour indices and parts. */
+/* An operand has only some of the target's legs, colour indices and parts. Its map lists, for each
+ * of its states, how far that moves the output; an outer product then writes to the sum of its
+ * operands' offsets. Returns where the map starts. Operands of the same shape share one. */
 static uint32_t map_into(bgme_lowering *l, bgme_place target, bgme_legset legs, int indices,
                          bool with_parts)
 {
@@ -207,8 +220,10 @@ static void emit_product(bgme_lowering *l, product *p, int turns)
     bgme_lower_op(l, op);
 }
 
-/* Multiplies out the parts of the sources from `next` on. While the phase so far is real, the
- * parts of the last complex source are those of the result, and just make one more axis. */
+/* Multiplies out (a + i b)(c + i d)... for the sources from `next` on; `turns` counts the factors i
+ * so far. Each choice of parts is an operation. But if the phase so far is real, the parts of the
+ * last complex source go to the same parts of the result, so one operation takes both as a further
+ * axis. */
 static void emit_parts(bgme_lowering *l, product *p, int turns, int next)
 {
     while (next < p->n_sources && p->sources[next].place.n_complex_parts == 1) next++;
@@ -217,7 +232,9 @@ static void emit_parts(bgme_lowering *l, product *p, int turns, int next)
         return;
     }
     source *s = &p->sources[next];
-    /* An operand's states must be evenly spaced, which a fixed column of a matrix is not. */
+    /* A kernel steps through an operand with one stride. With a colour index fixed, the states are
+     * evenly spaced only if the free index is the fastest, and there are no polarisations beyond
+     * the fixed one. */
     const int fixed = s->place.indices & ~s->free_indices;
     bool as_axis =
         !p->spinor_first && turns % 2 == 0 &&
@@ -236,11 +253,14 @@ static void fix_index(source *s, int index, int value)
     s->place.at += (uint32_t)value * step_of(s->place, index);
 }
 
-/* Goes through the values of the colour indices that operand 0 shares with operand 1. */
+/* A product of dressed currents sums over the colour indices that operand 0 shares with operand 1.
+ * This makes one product for each of their values, with the other indices as axes. */
 static void emit_colours(bgme_lowering *l, product *p, int summed)
 {
     const source a = p->sources[0], b = p->sources[1];
-    /* Nor are the states of a fixed row evenly spaced if there are polarisations too. */
+    /* A matrix is stored as [polarisation][left][right]. With its left index fixed, the right one
+     * and the polarisations have no common stride, so the right one is taken value by value as
+     * well. */
     source *row = NULL;
     for (source *s = p->sources; s < p->sources + 2; s++)
         if (s->free_indices == BGME_RIGHT_INDEX && s->place.indices != BGME_RIGHT_INDEX &&

@@ -1,4 +1,4 @@
-/* Turns the graph's terms into operations on real parts of cells. */
+/* Turns the graph's terms into operations on the real and imaginary parts of nodes. */
 #ifndef BGME_PROGRAM_LOWER_H
 #define BGME_PROGRAM_LOWER_H
 
@@ -11,11 +11,16 @@ typedef struct bgme_place {
     int n_complex_parts, n_components, indices;
 } bgme_place;
 
+enum { BGME_HALF_OF_LEGS = (BGME_MAX_LEGS + 1) / 2 };
+
 typedef struct bgme_lowering {
     bgme_plan *plan;
     int spread;
     bgme_legset axis_legs; /* Those that have an axis and are not spread. */
-    uint32_t *at;          /* By node: its first cell, while it is stored. */
+    /* How many states those make together, by set of the lower and of the upper half of the legs.
+     */
+    uint16_t n_states[2][1 << BGME_HALF_OF_LEGS];
+    uint32_t *at; /* By node: its first cell, while it is stored. */
     BGME_ARRAY(bgme_op) ops;
     BGME_ARRAY(uint32_t) maps;
     BGME_ARRAY(double) constants;

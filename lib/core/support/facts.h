@@ -24,7 +24,10 @@ static inline void bgme_facts_add_word(bgme_facts *facts, const char *name, cons
 static inline void bgme_facts_add_count(bgme_facts *facts, const char *name, double count)
 {
     char digits[sizeof facts->items->value];
-    snprintf(digits, sizeof digits, "%.0f", count);
+    if (count >= 0 && count < 0x1p63) /* Far quicker, which a small plan notices. */
+        snprintf(digits, sizeof digits, "%llu", (unsigned long long)(count + 0.5));
+    else
+        snprintf(digits, sizeof digits, "%.0f", count);
     bgme_facts_add_word(facts, name, digits);
 }
 
