@@ -29,7 +29,7 @@ static measured volume(const char *process, const char *settings, const char *ki
     bgme_generator *g = generator(process, all, NULL);
     bgme_space *space = &g->integrand.space;
     bgme_points *points = &g->integrand.points;
-    bgme_tally *block = malloc(bgme_tally_bytes(space->n_dims));
+    bgme_point_tally *block = malloc(bgme_tally_bytes(space->n_dims));
     for (int iteration = 0; iteration <= ITERATIONS; iteration++) {
         if (iteration) assert_ran(bgme_adapt(space, g->probabilities, g->tally));
         for (int b = 0; b < (iteration < ITERATIONS ? BLOCKS : LAST_BLOCKS); b++) {

@@ -108,7 +108,7 @@ class Info(ToolTest):
         )
         self.assertEqual(listed["g g > t t~"]["legs"][2]["mass"], 173)
         text = self.bgme("info", "p p > t t~").stdout
-        self.assertRegex(text, r"subprocesses +9, with 3 matrix elements\n")
+        self.assertRegex(text, r"subprocesses +9\n")
         for name in listed:
             self.assertIn(f"  {name}\n", text)
 

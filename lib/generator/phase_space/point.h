@@ -16,7 +16,7 @@ BGME_KERNEL void draw_flat(random_stream *d, const bgme_space *space,
         return;
     }
     const double least = fmax(externals->threshold, 1e-6 * space->sqrt_s);
-    const double mass = roll_logarithmic(d, BGME_DIM_RAMBO_MASS, least, space->sqrt_s);
+    const double mass = uniform_in_logarithm(d, BGME_DIM_RAMBO_MASS, least, space->sqrt_s);
     d->weight *= mass / M_PI; /* ds / (2 pi) */
     double frame[4] = {0};
     set_longitudinal(frame, mass, draw_system_rapidity(d, space, mass));

@@ -15,7 +15,7 @@ BGME_KERNEL int jet_dim(const tree *t, int jet, int role)
 BGME_KERNEL double draw_system_rapidity(random_stream *d, const bgme_space *space, double mass)
 {
     d->weight *= 2 * M_PI / square(space->sqrt_s);
-    return roll_within(d, BGME_DIM_RAPIDITY, log(space->sqrt_s / mass));
+    return uniform_within(d, BGME_DIM_RAPIDITY, log(space->sqrt_s / mass));
 }
 
 /* From the mean of two densities: flat, and 1 / (dR^2 + dr_min^2) around any of the emitters. */
@@ -27,7 +27,7 @@ BGME_KERNEL direction draw_direction(random_stream *d, const bgme_space *space, 
     const double range = n_emitters ? log(1 + reach2 / core2) : 0;
     const double y_max = fmin(space->cuts.eta_max[BGME_PARTON], log(space->sqrt_s / pt));
     const int choice =
-        roll_index(d, jet_dim(t, jet, BGME_DIM_EMITTER), 2 * n_emitters + !n_emitters);
+        uniform_index(d, jet_dim(t, jet, BGME_DIM_EMITTER), 2 * n_emitters + !n_emitters);
 
     direction to;
     if (choice < n_emitters) {
@@ -95,7 +95,7 @@ BGME_KERNEL void shuffle_jets(random_stream *d, tree *t)
     const bgme_channel *c = t->channel;
     for (int jet = c->n_system_jets == 2 ? 2 : 1; jet < c->n_jets; jet++) {
         double *p = t->p[c->jets[jet]];
-        double *q = t->p[c->jets[roll_index(d, jet_dim(t, jet, BGME_DIM_LEG), jet + 1)]];
+        double *q = t->p[c->jets[uniform_index(d, jet_dim(t, jet, BGME_DIM_LEG), jet + 1)]];
         for (int mu = 0; mu < 4; mu++) {
             const double kept = p[mu];
             p[mu] = q[mu];
@@ -112,8 +112,8 @@ BGME_KERNEL bool draw_recursively(random_stream *d, const bgme_space *space, tre
     /* d^3p / ((2 pi)^3 2 E) = pT dpT dy dphi / (16 pi^3) */
     double pt[BGME_MAX_LEGS], hardest = 0, limit = space->sqrt_s / 2;
     for (int jet = c->n_system_jets; jet < c->n_jets; jet++) {
-        limit = pt[jet] = roll_logarithmic(d, jet_dim(t, jet, BGME_DIM_PT),
-                                           space->cuts.pt_min[BGME_PARTON], limit);
+        limit = pt[jet] = uniform_in_logarithm(d, jet_dim(t, jet, BGME_DIM_PT),
+                                               space->cuts.pt_min[BGME_PARTON], limit);
         d->weight *= pt[jet] / (16 * M_PI * M_PI * M_PI);
         hardest = fmax(hardest, pt[jet]);
     }

@@ -58,21 +58,21 @@ BGME_KERNEL double uniform_adapted(random_stream *d, int dim)
 }
 
 /* An index below n. The weight is that of a mean over the indices. */
-BGME_KERNEL int roll_index(random_stream *d, int dim, int n)
+BGME_KERNEL int uniform_index(random_stream *d, int dim, int n)
 {
     const int index = n > 1 ? (int)(uniform_adapted(d, dim) * n) : 0;
     return index < n ? index : n - 1;
 }
 
 /* Between low and high, flat in its logarithm. */
-BGME_KERNEL double roll_logarithmic(random_stream *d, int dim, double low, double high)
+BGME_KERNEL double uniform_in_logarithm(random_stream *d, int dim, double low, double high)
 {
     const double range = log(high / low), x = low * exp(range * uniform_adapted(d, dim));
     d->weight *= range * x;
     return x;
 }
 
-BGME_KERNEL double roll_within(random_stream *d, int dim, double limit)
+BGME_KERNEL double uniform_within(random_stream *d, int dim, double limit)
 {
     d->weight *= 2 * limit;
     return limit * (2 * uniform_adapted(d, dim) - 1);

@@ -43,7 +43,7 @@ BGME_KERNEL bool draw_mass(random_stream *d, tree *t, int index, double low, dou
         arc[i] = atan((high * high - m2) / m_gamma) - start[i];
     }
 
-    const int shape = roll_index(d, node_dim(t, index, BGME_DIM_SHAPE), node->n_poles + 1);
+    const int shape = uniform_index(d, node_dim(t, index, BGME_DIM_SHAPE), node->n_poles + 1);
     const bool peaked = shape < node->n_poles;
     const double x =
         uniform_adapted(d, node_dim(t, index, peaked ? BGME_DIM_PEAK : BGME_DIM_CONTINUUM));
@@ -68,14 +68,14 @@ BGME_KERNEL void draw_angles(random_stream *d, tree *t, int index)
     const int dim = node_dim(t, index, BGME_DIM_ANGLE);
     t->phi[index] = 2 * M_PI * uniform(d);
     if (node->pt_scale == 0) {
-        t->cosine[index] = roll_within(d, dim, 1);
+        t->cosine[index] = uniform_within(d, dim, 1);
         return;
     }
     const double sinh_max =
         decay_momentum(t->mass[index], t->mass[node->child[0]], t->mass[node->child[1]]) /
         node->pt_scale;
     const double cosh_max = sqrt(1 + square(sinh_max));
-    const double tanh_y = 1 - 2 / (exp(2 * roll_within(d, dim, log(sinh_max + cosh_max))) + 1);
+    const double tanh_y = 1 - 2 / (exp(2 * uniform_within(d, dim, log(sinh_max + cosh_max))) + 1);
     t->cosine[index] = fmax(-1.0, fmin(1.0, tanh_y * cosh_max / sinh_max));
     d->weight *= (1 - square(tanh_y)) * cosh_max / sinh_max;
 }

@@ -58,7 +58,7 @@ static void refine(double *edges, const bgme_bin_sums *sums)
     move_edges(edges, wanted);
 }
 
-static void balance(const bgme_space *space, double *probabilities, const bgme_tally *tally)
+static void balance(const bgme_space *space, double *probabilities, const bgme_point_tally *tally)
 {
     double total = 0, fourth_powers = 0, norm = 0;
     for (int c = 0; c < space->n_channels; c++) {
@@ -77,7 +77,7 @@ static void balance(const bgme_space *space, double *probabilities, const bgme_t
             (1 - EVEN_SHARE) * probabilities[c] / norm + EVEN_SHARE / space->n_channels;
 }
 
-bgme_status bgme_adapt(bgme_space *space, double *probabilities, bgme_tally *tally)
+bgme_status bgme_adapt(bgme_space *space, double *probabilities, bgme_point_tally *tally)
 {
     balance(space, probabilities, tally);
     for (int dim = 0; dim < space->n_dims; dim++)

@@ -5,6 +5,6 @@
 #include "lib/generator/run/tally.h"
 
 /* Empties the tally. */
-bgme_status bgme_adapt(bgme_space *space, double *probabilities, bgme_tally *tally);
+bgme_status bgme_adapt(bgme_space *space, double *probabilities, bgme_point_tally *tally);
 
 #endif

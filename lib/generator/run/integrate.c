@@ -63,7 +63,7 @@ static bgme_status end_iteration(bgme_generator *g, double points_needed)
 static bgme_status absorb_step(bgme_generator *g, int n_dims, uint64_t n_events)
 {
     for (int rank = 0; rank < g->ranks.count && !is_done(g, n_events); rank++) {
-        const bgme_tally *block = bgme_ranks_result(&g->ranks, rank);
+        const bgme_point_tally *block = bgme_ranks_result(&g->ranks, rank);
         if (!block) break;
         g->integrand.n_evaluated = 0;
         bgme_tally_add(g->tally, block, n_dims);
@@ -93,7 +93,7 @@ bgme_status bgme_run_integrate(bgme_generator *g, uint64_t n_events)
         if (status == BGME_OK) status = bgme_integrand_sample(f, g->next_block + g->ranks.rank);
         const bool has_block = status == BGME_OK && !f->is_interrupted;
         if (has_block) {
-            bgme_tally *tally = (bgme_tally *)g->ranks.mine;
+            bgme_point_tally *tally = (bgme_point_tally *)g->ranks.mine;
             bgme_tally_take(tally, n_dims, &f->space, g->probabilities, g->knee, &f->points);
             tally->n_bad = (double)f->n_bad;
             tally->n_outside_pdf = (double)f->n_outside_pdf;

@@ -20,7 +20,7 @@ struct bgme_generator {
     bool frozen, stopped;
     double iteration_points; /* Once frozen, the fewest that the result may rest on. */
     double knee;             /* For bgme_tally_take(). */
-    bgme_tally *tally;       /* Since the grids last changed. */
+    bgme_point_tally *tally; /* Since the grids last changed. */
     bgme_estimate estimate;  /* From the most points with one set of grids. */
     double points_left, n_bad;
 

@@ -5,7 +5,7 @@
 
 size_t bgme_tally_bytes(int n_dims)
 {
-    return sizeof(bgme_tally) + n_dims * sizeof(bgme_bin_sums);
+    return sizeof(bgme_point_tally) + n_dims * sizeof(bgme_bin_sums);
 }
 
 static int spectrum_bin(double size)
@@ -23,7 +23,7 @@ static double lower_edge(int bin)
                  bin / BGME_OCTAVE_BINS + BGME_LOWEST_OCTAVE);
 }
 
-void bgme_tally_take(bgme_tally *tally, int n_dims, const bgme_space *space,
+void bgme_tally_take(bgme_point_tally *tally, int n_dims, const bgme_space *space,
                      const double *probabilities, double knee, const bgme_points *points)
 {
     memset(tally, 0, bgme_tally_bytes(n_dims));
@@ -50,13 +50,13 @@ void bgme_tally_take(bgme_tally *tally, int n_dims, const bgme_space *space,
     }
 }
 
-void bgme_tally_add(bgme_tally *total, const bgme_tally *more, int n_dims)
+void bgme_tally_add(bgme_point_tally *total, const bgme_point_tally *more, int n_dims)
 {
     const size_t count = bgme_tally_bytes(n_dims) / sizeof(double);
     for (size_t i = 0; i < count; i++) ((double *)total)[i] += ((const double *)more)[i];
 }
 
-bgme_estimate bgme_tally_estimate(const bgme_tally *tally, double overweight)
+bgme_estimate bgme_tally_estimate(const bgme_point_tally *tally, double overweight)
 {
     const double n = tally->n_points, mean = tally->sum / n;
     bgme_estimate e = {.n_points = n,

@@ -13,13 +13,13 @@ typedef struct bgme_bin_sums {
     double fourth_powers; /* In all bins. */
 } bgme_bin_sums;
 
-typedef struct bgme_tally {
+typedef struct bgme_point_tally {
     double n_points, n_passed, n_bad, n_outside_pdf, sum, squares;
     struct {
         double count, sum;
     } spectrum[BGME_SPECTRUM_BINS];
     bgme_bin_sums dims[]; /* Only while adapting. */
-} bgme_tally;
+} bgme_point_tally;
 
 typedef struct bgme_estimate {
     double n_points, mean, error, cut_efficiency;
@@ -33,12 +33,12 @@ size_t bgme_tally_bytes(int n_dims);
 /* Overwrites the tally with that of one block, and divides each weight by the probability of its
  * channel. `n_dims` is 0 or that of the space. In the bins, a weight's square grows only linearly
  * above `knee`, so that no single point decides about a grid. */
-void bgme_tally_take(bgme_tally *tally, int n_dims, const bgme_space *space,
+void bgme_tally_take(bgme_point_tally *tally, int n_dims, const bgme_space *space,
                      const double *probabilities, double knee, const bgme_points *points);
 
-void bgme_tally_add(bgme_tally *total, const bgme_tally *more, int n_dims);
+void bgme_tally_add(bgme_point_tally *total, const bgme_point_tally *more, int n_dims);
 
 /* At most the fraction `overweight` of the integral lies above the estimate's max_weight. */
-bgme_estimate bgme_tally_estimate(const bgme_tally *tally, double overweight);
+bgme_estimate bgme_tally_estimate(const bgme_point_tally *tally, double overweight);
 
 #endif

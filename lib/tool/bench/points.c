@@ -96,6 +96,10 @@ bool points_start(struct points *points, const bgme_process *process, struct pha
         .n_legs = bgme_process_legs(process),
         .n_incoming = bgme_process_incoming(process),
     };
+    if (bgme_process_subprocess_count(process) > 1)
+        return report_error("%s is a group; time one of its subprocesses, such as %s",
+                            bgme_process_name(process),
+                            bgme_process_name(bgme_process_subprocess(process, 0)));
     for (int leg = 0; leg < points->n_legs; leg++)
         points->masses[leg] = bgme_process_mass(process, leg);
     if (!choose_energy(points)) return false;

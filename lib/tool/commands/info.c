@@ -11,14 +11,6 @@
 
 enum { LABEL_WIDTH = 24 };
 
-static int count_distinct(const bgme_process *group)
-{
-    int count = 0;
-    for (int i = 0; i < bgme_process_subprocess_count(group); i++)
-        count += bgme_process_equivalent(group, i) == i;
-    return count;
-}
-
 static void print_legs(const bgme_process *process)
 {
     const int n_legs = bgme_process_legs(process), n_incoming = bgme_process_incoming(process);
@@ -27,6 +19,7 @@ static void print_legs(const bgme_process *process)
     for (int leg = 0; leg < n_legs; leg++) printf(" %d", bgme_process_pdg(process, leg));
     printf("\n%-*s", LABEL_WIDTH, "masses");
     for (int leg = 0; leg < n_legs; leg++) printf(" %.12g", bgme_process_mass(process, leg));
+    putchar('\n');
 }
 
 static void print_subprocesses(const bgme_process *group)
@@ -41,12 +34,8 @@ static void print_text(const bgme_process *process, int lowest_power, int highes
 {
     const int count = bgme_process_subprocess_count(process);
     printf("%-*s %s\n", LABEL_WIDTH, "process", bgme_process_name(process));
-    if (count == 1)
-        print_legs(process);
-    else
-        printf("%-*s %d, with %d matrix elements", LABEL_WIDTH, "subprocesses", count,
-               count_distinct(process));
-    printf("\n%-*s %d", LABEL_WIDTH, "alpha_s_powers", lowest_power);
+    if (count == 1) print_legs(process);
+    printf("%-*s %d", LABEL_WIDTH, "alpha_s_powers", lowest_power);
     if (highest_power != lowest_power) printf(" to %d", highest_power);
     printf("\n%-*s %s\n\n", LABEL_WIDTH, "backend", bgme_process_backend(process));
 

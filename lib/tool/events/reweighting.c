@@ -80,7 +80,7 @@ static bool find_weight(struct reweighting *r, struct variation *v, struct pair_
     const double ratio = p.factor * (p.after->me2 / p.before->me2);
     if (isfinite(p.event->weight * ratio)) {
         *weight = p.event->weight * ratio;
-        v->n_unchanged += fabs(ratio - 1) < 1e-12;
+        v->n_unchanged += fabs(ratio - 1) < 1e-8; /* Repairing a file's last digits is no change. */
         return true;
     }
     if (r->policy == KEEP) *weight = p.event->weight;

@@ -74,11 +74,13 @@ static bool is_taken(const struct new_weights *weights, const struct lhe *lhe, c
 bool new_weights_add(struct new_weights *weights, const struct lhe *lhe, const char *id,
                      const char *description)
 {
-    if (id && is_taken(weights, lhe, id))
+    struct new_weight weight = {0};
+    for (const char *c = id; c && *c;) text_add(&weight.id, take_character(&c));
+    if (id && is_taken(weights, lhe, text_string(&weight.id))) {
+        text_free(&weight.id);
         return report_error("%s has a weight '%s' already; choose another --id", lhe->input->name,
                             id);
-    struct new_weight weight = {0};
-    text_add_words(&weight.id, id);
+    }
     for (int n = 1; !id && (n == 1 || is_taken(weights, lhe, weight.id.chars)); n++) {
         text_truncate(&weight.id, 0);
         text_printf(&weight.id, "bgme_%d", n);

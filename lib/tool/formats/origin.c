@@ -95,8 +95,11 @@ static bool read_ours(struct origin *origin, struct lhe *lhe, bool has_card)
         add_parameters(&origin->options, options);
     }
     add_physics_options(&origin->options, options);
-    struct text *const texts[] = {&given, &process, &settings, &parameters, &fault};
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) text_free(texts[i]);
+    text_free(&given);
+    text_free(&process);
+    text_free(&settings);
+    text_free(&parameters);
+    text_free(&fault);
     return ok;
 }
 
