@@ -37,18 +37,32 @@ BGME_KERNEL vec4 pair_form(lane factor, vec4 spinor, bool imaginary)
                      : make_vec4(-a.down.re, a.down.im, a.up.re, -a.up.im);
 }
 
-/* Adds factor b_mu gamma^mu a, where gamma^mu is (1, sigma) on a left half a and (1, -sigma) on a
- * right one. */
-BGME_KERNEL vec4 add_slash(lane factor, bool right, vec4 spinor, vec4 b, vec4 sum)
+/* factor b_mu gamma^mu, as the matrix (t + z, x - i y; x + i y, t - z) with t + z and t - z in the
+ * places of t and z. gamma^mu is (1, sigma) on a left half and (1, -sigma) on a right one. */
+BGME_KERNEL vec4 slashed(lane factor, bool right, vec4 b)
 {
     const vec4 v = stretch(factor, right ? -factor : factor, b);
-    const lane plus = v.t + v.z, minus = v.t - v.z;
-    const weyl a = as_weyl(spinor), s = as_weyl(sum);
-    return make_vec4(
-        mul_add(v.y, a.down.im, mul_add(v.x, a.down.re, mul_add(plus, a.up.re, s.up.re))),
-        mul_sub(v.y, a.down.re, mul_add(v.x, a.down.im, mul_add(plus, a.up.im, s.up.im))),
-        mul_sub(v.y, a.up.im, mul_add(v.x, a.up.re, mul_add(minus, a.down.re, s.down.re))),
-        mul_add(v.y, a.up.re, mul_add(v.x, a.up.im, mul_add(minus, a.down.im, s.down.im))));
+    return make_vec4(v.t + v.z, v.x, v.y, v.t - v.z);
+}
+
+/* Adds one of the four real numbers of that matrix times a spinor. */
+BGME_KERNEL lane add_slash_part(vec4 m, vec4 spinor, int part, lane sum)
+{
+    const weyl a = as_weyl(spinor);
+    switch (part) {
+    case 0: return mul_add(m.y, a.down.im, mul_add(m.x, a.down.re, mul_add(m.t, a.up.re, sum)));
+    case 1: return mul_sub(m.y, a.down.re, mul_add(m.x, a.down.im, mul_add(m.t, a.up.im, sum)));
+    case 2: return mul_sub(m.y, a.up.im, mul_add(m.x, a.up.re, mul_add(m.z, a.down.re, sum)));
+    default: return mul_add(m.y, a.up.re, mul_add(m.x, a.up.im, mul_add(m.z, a.down.im, sum)));
+    }
+}
+
+/* Adds factor b_mu gamma^mu a. */
+BGME_KERNEL vec4 add_slash(lane factor, bool right, vec4 spinor, vec4 b, vec4 sum)
+{
+    const vec4 m = slashed(factor, right, b);
+    return make_vec4(add_slash_part(m, spinor, 0, sum.t), add_slash_part(m, spinor, 1, sum.x),
+                     add_slash_part(m, spinor, 2, sum.y), add_slash_part(m, spinor, 3, sum.z));
 }
 
 /* Adds the real or the imaginary part of factor a gamma^mu b, for a barred spinor a. That is

@@ -145,11 +145,16 @@ BGME_KERNEL void slash(const product *p, bool times_i)
     const lane factor = splat(p->factor);
     const bool right = p->op->half;
     for (int j = 0; j < p->b.count; j++) {
-        const vec4 b = load_vec4(state(p->b, j));
+        const vec4 m = slashed(factor, right, load_vec4(state(p->b, j)));
         for (int i = 0; i < p->a.count; i++) {
             cell *out = p->out + place(p->b, j) + place(p->a, i);
             const vec4 a = load_turned(state(p->a, i), times_i);
-            store_vec4(out, add_slash(factor, right, a, b, vec4_so_far(p, out)));
+            const vec4 sum = vec4_so_far(p, out);
+            /* Storing each part as it is ready keeps the stores in order, which is faster. */
+            store(out, add_slash_part(m, a, 0, sum.t));
+            store(out + 1, add_slash_part(m, a, 1, sum.x));
+            store(out + 2, add_slash_part(m, a, 2, sum.y));
+            store(out + 3, add_slash_part(m, a, 3, sum.z));
         }
     }
 }
