@@ -10,7 +10,8 @@ typedef struct bgme_flow_term {
     double coefficient;
 } bgme_flow_term;
 
-/* Word w = topology * n_permutations + permutation has the terms first[w] ... first[w + 1] - 1. */
+/* Ordering w = topology * n_permutations + permutation has the terms first[w] ... first[w + 1] - 1.
+ */
 typedef struct bgme_expansion {
     size_t n_flows;
     bgme_flow *flows;

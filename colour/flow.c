@@ -60,7 +60,8 @@ static void expand_lines(const expansion *e, int position, term t)
     expand_lines(e, position + 1, t);
 }
 
-/* Tr([..[[T^1, T^2], T^3]..] T^n): each inner gluon joins the string at its right or left end. */
+/* Del Duca, Dixon and Maltoni's chain of f^abc is a trace of commutators,
+ * Tr([..[[T^1, T^2], T^3]..] T^n): each inner gluon joins the string at its right or left end. */
 static void expand_commutators(const expansion *e, double coefficient)
 {
     const int n = e->ordering->length;

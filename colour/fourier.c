@@ -1,17 +1,32 @@
-/* Each letter adds a level. With k its place in its run, an element is c_i g, where g leaves the
- * letter alone and c_i = s_i s_(i+1) ... s_(k-1) takes it to place i; i is the level's digit in the
- * element's number. So a level applies rho(c_i) to the transforms of k + 1 cosets, and adds them.
- */
+/* Clausen's algorithm builds the transform on S_(k+1) from k + 1 transforms on S_k.
+ *
+ * Let s_i exchange the letters i and i + 1. Every element of S_(k+1) is c_i g, where g is in S_k
+ * and c_i = s_i s_(i+1) ... s_(k-1) takes the last letter to place i. So
+ *
+ *     sum_h f(h) rho(h) = sum_i rho(c_i) sum_g f(c_i g) rho(g).
+ *
+ * In Young's orthogonal form, rho on S_k is block diagonal, with a block for each way to take one
+ * box from its shape. The inner sums are therefore the transforms of the level below, and a level
+ * only has to apply the matrices rho(c_i) and add. It mixes one column of each of the k + 1 smaller
+ * transforms into columns of the larger, which is a bgme_mix. An element's number has i as that
+ * level's digit.
+ *
+ * For S_3, the first level takes each pair f(c_i), f(c_i s_0) to its sum and its difference over
+ * sqrt2. The second mixes the three sums into the symmetric representation and the first column of
+ * the two-dimensional one, and the three differences into its second column and the antisymmetric
+ * one. */
 #include "colour/fourier.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A standard Young tableau, as the row of each letter in two bits. */
+/* A standard Young tableau, as the row of each letter in two bits, from the low bits up. Letters
+ * fill each row from the left, so that says where they are: 00 01 00 has 0 and 2 above 1. */
 typedef uint32_t tableau;
 
-/* The matrix element that a slot holds. */
+/* The matrix element <row| rho |column> that a slot holds. `shapes` names rho, with 16 bits for
+ * each run. */
 typedef struct label {
     uint64_t shapes;
     tableau row, column;
@@ -43,6 +58,7 @@ static uint32_t shape_of(tableau t, int n_letters)
     return shape;
 }
 
+/* The letter's column minus its row. */
 static int content(tableau t, int letter)
 {
     return row_length(t, letter, row_of(t, letter)) - row_of(t, letter);
@@ -56,6 +72,7 @@ static double coset_entry(tableau t, int i, int k, tableau u)
     const double keep = 1.0 / (content(t, i + 1) - content(t, i));
     const double kept = keep * coset_entry(t, i + 1, k, u);
     if (fabs(keep) == 1) return kept;
+    /* Exchanging the rows of two letters flips the same bits in both; 5 is 01 01. */
     const tableau exchange = (tableau)(row_of(t, i) ^ row_of(t, i + 1)) * 5 << 2 * i;
     return kept + sqrt(1 - keep * keep) * coset_entry(t ^ exchange, i + 1, k, u);
 }

@@ -70,6 +70,69 @@ TEST(a_failed_setter_changes_nothing)
     bgme_process_destroy(process);
 }
 
+TEST(many_parameters_are_set_at_once)
+{
+    const char *text = "u u~ > w+ w- z";
+    bgme_process *process = create(text, NULL);
+    /* In this order, one by one, each pair would put MW above MZ on the way. */
+    assert_ok(bgme_process_set_parameters(process, 3, (const char *[]){"MW", "MZ", "ww"},
+                                          (const double[]){100, 120, 1}));
+    assert_ok(bgme_process_set_parameters(process, 2, (const char *[]){"MZ", "MW"},
+                                          (const double[]){50, 40}));
+    double *p = draw_events(process, 1, 1);
+    assert_close("masses", value_at(process, p), value_of(text, "MZ=50 MW=40 WW=1", p), 0);
+    assert_error(bgme_process_set_parameters(process, 2, (const char *[]){"aEWM1", "MT"},
+                                             (const double[]){100, -1}),
+                 BGME_ERR_OPTION, "MT must not be negative");
+    assert_error(bgme_process_set_parameters(process, 3, (const char *[]){"MW", "aEWM1", "Gf"},
+                                             (const double[]){40, 100, 1e-5}),
+                 BGME_ERR_OPTION, "only one");
+    assert_error(
+        bgme_process_set_parameters(process, 1, (const char *[]){NULL}, (const double[]){1}),
+        BGME_ERR_ARGUMENT, "NULL");
+    assert_ok(bgme_process_set_parameters(process, 0, NULL, NULL));
+    assert_true(parameter(process, "aEWM1") == 132.507);
+    assert_ok(bgme_process_set_parameters(process, 2, (const char *[]){"Gf", "MW"},
+                                          (const double[]){1e-4, 40}));
+    assert_close("G_mu scheme", value_at(process, p), value_of(text, "MZ=50 MW=40 WW=1 Gf=1e-4", p),
+                 0);
+    free(p);
+    bgme_process_destroy(process);
+}
+
+static void fixed_and_resolved(const bgme_process *process, const double *p, double values[2])
+{
+    double me2, parts[32];
+    bgme_batch batch = {.size = sizeof batch,
+                        .n_events = 1,
+                        .momenta = p,
+                        .me2 = values,
+                        .helicities = (const int8_t[]){-1, 1, 1, -1, 1}};
+    assert_ok(bgme_evaluate_batch(process, &batch));
+    batch = (bgme_batch){
+        .size = sizeof batch, .n_events = 1, .momenta = p, .me2 = &me2, .helicity_values = parts};
+    assert_ok(bgme_evaluate_batch(process, &batch));
+    values[1] = parts[13];
+}
+
+TEST(engines_for_helicities_get_new_parameters_too)
+{
+    bgme_process *set = create("u u~ > t t~ g QED=2", NULL),
+                 *fresh = create("u u~ > t t~ g QED=2", "MT=100 MZ=95");
+    double *before = draw_events(set, 1, 1), *p = draw_events(fresh, 1, 1), got[2], want[2];
+    fixed_and_resolved(set, before, got);
+    assert_ok(bgme_process_set_parameters(set, 2, (const char *[]){"MT", "MZ"},
+                                          (const double[]){100, 95}));
+    fixed_and_resolved(set, p, got);
+    fixed_and_resolved(fresh, p, want);
+    assert_true(want[0] > 0 && want[1] > 0);
+    assert_memory_equal(got, want, sizeof got);
+    free(before);
+    free(p);
+    bgme_process_destroy(set);
+    bgme_process_destroy(fresh);
+}
+
 TEST(a_hundred_handles_keep_their_own_values)
 {
     const double p[] = {45, 0, 0, 45, 45, 0, 0, -45, 45, 45, 0, 0, 45, -45, 0, 0};
@@ -227,6 +290,8 @@ int main(void)
         cmocka_unit_test(setting_equals_creating_and_can_be_undone),
         cmocka_unit_test(a_mass_may_leave_and_reach_zero),
         cmocka_unit_test(a_failed_setter_changes_nothing),
+        cmocka_unit_test(many_parameters_are_set_at_once),
+        cmocka_unit_test(engines_for_helicities_get_new_parameters_too),
         cmocka_unit_test(a_hundred_handles_keep_their_own_values),
         cmocka_unit_test(electroweak_input_schemes),
         cmocka_unit_test(cards_as_they_come),

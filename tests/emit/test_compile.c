@@ -23,10 +23,15 @@ static int make_folder(__attribute__((unused)) void **state)
     return !mkdtemp(folder) || setenv("TMPDIR", folder, 1);
 }
 
+static void restore_compiler(void)
+{
+    hosts_compiler ? setenv("CC", hosts_compiler, 1) : unsetenv("CC");
+}
+
 /* Only an empty folder can be removed. */
 static int expect_nothing_left(__attribute__((unused)) void **state)
 {
-    hosts_compiler ? setenv("CC", hosts_compiler, 1) : unsetenv("CC");
+    restore_compiler();
     signal(SIGCHLD, SIG_DFL);
     return rmdir(folder);
 }
@@ -96,14 +101,30 @@ TEST(sampled_strategies_have_the_interpreters_bits)
     check("g g > g g", "isa=baseline colour=cd helicity=continuous");
 }
 
+/* Without a compiler, new values can only come through the table, and a new plan has to fail. */
+static void check_setter(const char *process, const char *other_flavours)
+{
+    restore_compiler();
+    bgme_process *compiled = create(process, "compile=on isa=baseline");
+    setenv("CC", "/no/such/compiler", 1);
+    assert_ok(bgme_process_add(compiled, other_flavours));
+    assert_ok(bgme_process_set_parameters(compiled, 3, (const char *[]){"MT", "MZ", "WZ"},
+                                          (const double[]){150, 95, 3}));
+    assert_error(bgme_process_set_parameter(compiled, "WZ", 0), BGME_ERR_BACKEND,
+                 "/no/such/compiler");
+    for (int i = 0; i < 2; i++) {
+        bgme_process *interpreted =
+            create(i ? other_flavours : process, "isa=baseline MT=150 MZ=95 WZ=3");
+        assert_same_bits(bgme_process_subprocess(compiled, i), interpreted);
+        bgme_process_destroy(interpreted);
+    }
+    bgme_process_destroy(compiled);
+}
+
 TEST(a_new_parameter_reaches_the_code)
 {
-    bgme_process *compiled = create(tiny, tiny_options);
-    bgme_process *interpreted = create(tiny, "isa=baseline helicity=continuous ymb=3");
-    assert_ok(bgme_process_set_parameter(compiled, "ymb", 3));
-    assert_same_bits(compiled, interpreted);
-    bgme_process_destroy(compiled);
-    bgme_process_destroy(interpreted);
+    check_setter("e+ e- > t t~", "mu+ mu- > t t~");             /* Straight-line code. */
+    check_setter("u u~ > t t~ g QED=2", "c c~ > t t~ g QED=2"); /* Shapes. */
 }
 
 TEST(only_on_needs_a_compiler_and_only_below_the_limit)

@@ -151,6 +151,55 @@ TEST(other_models_and_a_card)
     check("e+ e- > mu+ mu-", "param_card=small");
 }
 
+enum { N_FLAVOURS = 4 };
+
+static bgme_status evaluate_group(const bgme_process *group, double me2[N_FLAVOURS])
+{
+    static const double event[] = {5, 0, 0, 5, 5, 0, 0, -5, 5, 3, 0, 4, 5, -3, 0, -4};
+    double momenta[N_FLAVOURS][16];
+    int8_t helicities[N_FLAVOURS][4];
+    for (int e = 0; e < N_FLAVOURS; e++) memcpy(momenta[e], event, sizeof event);
+    return bgme_evaluate_batch(group, &(bgme_batch){.size = sizeof(bgme_batch),
+                                                    .n_events = N_FLAVOURS,
+                                                    .momenta = momenta[0],
+                                                    .me2 = me2,
+                                                    .chosen_helicities = helicities[0],
+                                                    .subprocess = (const int32_t[]){3, 0, 1, 2}});
+}
+
+/* Step 0 makes the handle, and each of the others leaves it as it was if it fails. */
+static bgme_status take_step(int step, bgme_process **group, double *me2)
+{
+    switch (step) {
+    case 0: return bgme_process_create("p p > e+ e-", NULL, group);
+    case 1: return bgme_process_add(*group, "d d~ > mu+ mu-; g g > j j");
+    case 2: return bgme_process_set_parameter(*group, "WZ", 0);
+    default: return evaluate_group(*group, me2);
+    }
+}
+
+TEST(groups)
+{
+    const trial t = {.process = "p p > e+ e-", .options = ""};
+    const long blocks = allocator_live_blocks();
+    double want[N_FLAVOURS], got[N_FLAVOURS];
+    bgme_process *group = NULL;
+    for (int step = 0; step < 4; step++) assert_ok(take_step(step, &group, want));
+    bgme_process_destroy(group);
+    for (int step = 0; step < 4; step++) {
+        long n = 1;
+        for (allocator_fail_at(n, false); met_failure(&t, take_step(step, &group, got));
+             allocator_fail_at(++n, false))
+            assert_int_equal(bgme_process_subprocess_count(group), step == 0   ? 0
+                                                                   : step == 1 ? 8
+                                                                               : 14);
+        assert_true(n > 1);
+    }
+    assert_memory_equal(got, want, sizeof got);
+    bgme_process_destroy(group);
+    assert_int_equal(allocator_live_blocks(), blocks);
+}
+
 TEST(one_gpu)
 {
     if (!HAVE_CUDA) skip();
@@ -245,6 +294,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_strategy),
         cmocka_unit_test(other_models_and_a_card),
+        cmocka_unit_test(groups),
         cmocka_unit_test(one_gpu),
         cmocka_unit_test(back_ends_that_fall_back),
         cmocka_unit_test(threads_without_a_workspace),

@@ -33,6 +33,9 @@ TEST(extreme_processes_are_refused_in_little_memory)
         {"w+ w- > 6w+ 6w-", "", "max_memory"},
         {"w+ w- > 6w+ 6w-", "helicity=sampled", "max_memory"},
         {"e+ e- > 6e+ 6e-", "", "max_memory"},
+        {"p p > e+ e- 7j", "MB=0", "max_memory"},
+        {"p p > e+ e- 9j", "MB=0", "choices of flavours"},
+        {"p p > 12j", "lamWS=0.2", "choices of flavours"},
         {"h h > 12h", "max_memory=256M", "max_memory"},
     };
     allocator_cap(64 * MIB);
@@ -85,6 +88,22 @@ TEST(max_memory_is_kept)
     }
 }
 
+/* Each of its subprocesses would fit in the least of these limits. */
+TEST(max_memory_bounds_a_whole_group)
+{
+    bgme_process *group = NULL;
+    size_t limit = 4 * MIB;
+    for (; !group; limit += limit / 2) {
+        char options[64];
+        snprintf(options, sizeof options, "MB=0 max_memory=%zu", limit);
+        allocator_cap(limit + MIB);
+        const bgme_status status = bgme_process_create("p p > e+ e- 4j", options, &group);
+        if (!group) assert_error(status, BGME_ERR_LIMIT, "max_memory");
+    }
+    assert_in_range(limit, 12 * MIB, 60 * MIB);
+    bgme_process_destroy(group);
+}
+
 TEST(a_card_may_have_4_mib)
 {
     static const char card[] = "Block MASS\n6 170\n";
@@ -135,6 +154,7 @@ int main(void)
         cmocka_unit_test_teardown(extreme_processes_are_refused_in_little_memory, remove_cap),
         cmocka_unit_test_teardown(many_legs_work_where_they_are_cheap, remove_cap),
         cmocka_unit_test_teardown(max_memory_is_kept, remove_cap),
+        cmocka_unit_test_teardown(max_memory_bounds_a_whole_group, remove_cap),
         cmocka_unit_test(a_card_may_have_4_mib),
         cmocka_unit_test(ten_times_the_batch_takes_no_more_memory),
     };

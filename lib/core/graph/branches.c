@@ -16,6 +16,7 @@ static void pair_legs(bgme_cycles *cycles, int quark, int antiquark)
     cycles->partner[antiquark] = (uint8_t)quark;
 }
 
+/* Follows each cycle once, to find the clusters; the legs that remain are colourless. */
 static void list_singlets(bgme_cycles *cycles, const bgme_ordering *ordering)
 {
     bgme_legset left = cycles->legs->all;
@@ -92,7 +93,8 @@ static void list_with_singlets(const listing *l, bgme_branch branch, int first)
     }
 }
 
-/* A single propagator joins an arc to the rest, so it can cut at most one quark line. */
+/* Lists the arcs that start at `first`. One propagator joins an arc to the other legs, so at most
+ * one quark line may have one end inside and the other outside. */
 static void list_arcs_from(const listing *l, int first)
 {
     const bgme_cycles *o = l->cycles;
@@ -140,6 +142,9 @@ bgme_branch bgme_branch_complement(const bgme_cycles *cycles, bgme_branch branch
     return other;
 }
 
+/* The currents of a branch depend on its legs, on which follows which among the coloured ones, and
+ * on how its quarks are paired. Of an arc and its reverse, the name is that of the one which ends
+ * on the higher leg. */
 bgme_key bgme_branch_key(const bgme_cycles *cycles, bgme_branch branch, double *sign)
 {
     const bgme_partons partons = cycles->legs->partons;

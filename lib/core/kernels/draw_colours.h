@@ -124,8 +124,12 @@ BGME_KERNEL double flow_factor(const bgme_program *program, const draw *d, uint3
     return factor;
 }
 
-/* The search keeps the set of places that the gluons so far can lead to: bit 3 k + c for colour c
- * on string k. This adds those that come from ending a string and starting the next. */
+/* Few of the n! orders of the gluons fit one assignment of colours (Maltoni, Paul, Stelzer and
+ * Willenbrock, hep-ph/0209271), so they are found by a depth-first search. It keeps the set of
+ * places that the gluons so far can lead to, with bit 3 k + c for colour c on string k, and gives
+ * up a branch once that is empty.
+ *
+ * This adds the places that come from ending a string and starting the next. */
 BGME_KERNEL uint32_t with_next_strings(const bgme_signature *signature, const draw *d,
                                        uint32_t places)
 {
@@ -143,7 +147,7 @@ BGME_KERNEL uint32_t with_next_strings(const bgme_signature *signature, const dr
 BGME_KERNEL uint32_t after_gluon(const bgme_signature *signature, const draw *d, uint32_t places,
                                  int gluon)
 {
-    const uint32_t every_string = 0x9249249;
+    const uint32_t every_string = 0x9249249; /* Every third bit: colour 0 on each string. */
     uint32_t next = 0;
     for (int from = 0; from < 3; from++) {
         int to = from;

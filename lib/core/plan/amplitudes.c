@@ -38,6 +38,7 @@ static uint32_t cluster_counts(const bgme_plan *plan)
     return counts;
 }
 
+/* The ways to join these quarks to these antiquarks by lines. */
 static size_t count_pairings(const builder *b, bgme_legset quarks, bgme_legset antiquarks)
 {
     size_t count = !quarks;

@@ -63,6 +63,7 @@ static double *bytes_by_legs(bgme_plan *plan)
     return bytes;
 }
 
+/* Whether no leg of `all` lies between two of `some` without being one of them. */
 static bool is_run_of(bgme_legset some, bgme_legset all)
 {
     const bgme_legset passed_over = (all ^ some) & -(some & -some);
@@ -123,8 +124,10 @@ void bgme_suggest_strategy(const bgme_request *request)
         return;
     }
     const bool already_dressed = method->basis == BGME_DRESSED && method->continuous;
-    if (!already_dressed && 3 * dressed_bytes(&legs, true) + (double)request->bytes_taken <
-                                (double)request->options->max_memory)
+    /* What fits for one subprocess promises nothing for a group, whose others have taken much. */
+    const size_t limit = request->options->max_memory;
+    if (!already_dressed && request->bytes_taken < limit / 16 &&
+        3 * dressed_bytes(&legs, true) < (double)limit)
         bgme_error_append("; 'colour=cd helicity=continuous' should fit");
     else if (!method->leading_colour || !method->draws_colours)
         bgme_error_append("; 'colour=lc-sampled helicity=continuous' needs the least");

@@ -13,7 +13,7 @@ typedef struct sorter {
     size_t count;
     /* Lists that run through the contractions of each row. They hold an index + 1. */
     uint32_t *first_in_row, *next_in_row;
-    uint32_t *amputated_start; /* By contraction: the first one with the same amputated. */
+    uint32_t *amputated_start; /* By contraction: the first one with the same amputated current. */
     bool *placed;              /* By that first one. */
     uint32_t *loaded_at;       /* By row: what n_loads was when it came into the cache. */
     uint32_t n_loads;
@@ -29,6 +29,8 @@ static int compare_contractions(const void *left, const void *right)
     return (a->term > b->term) - (a->term < b->term);
 }
 
+/* The cache is modelled as first in, first out: a row stays until CACHED_ROWS others have come in.
+ */
 static bool is_cached(const sorter *s, uint32_t row)
 {
     return s->n_loads - s->loaded_at[row] < CACHED_ROWS;
@@ -41,6 +43,8 @@ static bool rows_are_cached(const sorter *s, uint32_t start)
     return true;
 }
 
+/* Appends all contractions of one amputated current, and notes which rows they bring into the
+ * cache. */
 static void place_amputated(sorter *s, uint32_t start)
 {
     s->placed[start] = true;
@@ -52,8 +56,8 @@ static void place_amputated(sorter *s, uint32_t start)
     }
 }
 
-/* Takes the amputated currents as the recursion made them, but after each, all those that need no
- * further row.
+/* A greedy order. It takes the amputated currents as the recursion made them. After each, it looks
+ * at the others that share a row with it, and takes at once those whose rows are all in the cache.
  */
 static void sort_for_cache(sorter *s)
 {
@@ -124,8 +128,8 @@ static size_t merge_twins(const bgme_graph *graph, bgme_contraction *contraction
     return kept;
 }
 
-/* Misses come in bursts. With one row to fetch for each contraction, they overlap with arithmetic.
- */
+/* Cache misses come in bursts, when the order moves on to new rows. So each contraction fetches one
+ * row that a later one will miss, and the wait for memory passes while it does its arithmetic. */
 static void spread_misses(bgme_contraction *contractions, size_t count)
 {
     size_t next = 0; /* Twice the contraction, plus 1 for its twin. */

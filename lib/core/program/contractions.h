@@ -1,15 +1,18 @@
-/* The order in which a sector's amplitudes get their terms.
+/* The order in which a sector's amplitudes get their final contractions.
  *
- * Each amputated is closed into all its amplitudes at once, so the many large amputated currents
- * never pile up: what stays in memory is the amplitudes and the small currents. The order is the
- * same for every spread, since it decides how the sums round. */
+ * An amputated current is large, and enters only a few amplitudes. So all its contractions are done
+ * at once, and its cells are free again before the next is built. What stays in memory is the rows
+ * of amplitudes and the small currents. The price is that the rows are visited in a scattered
+ * order, which contractions.c arranges for the cache.
+ *
+ * The order is the same for every spread, since it decides how the sums round. */
 #ifndef BGME_PROGRAM_CONTRACTIONS_H
 #define BGME_PROGRAM_CONTRACTIONS_H
 
 #include "lib/core/plan/plan.h"
 
-/* One term of one amplitude. An arc of gluons and its reverse have the same term up to its sign,
- * so a contraction can also stand for a twin. */
+/* One term of one amplitude. Two orderings that differ by reversing an arc of gluons have the same
+ * J . V up to its sign. They are twins, and one operation adds the product to both rows. */
 typedef struct bgme_contraction {
     bgme_node_id current, amputated;
     uint32_t term, row;
