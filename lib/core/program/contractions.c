@@ -21,12 +21,32 @@ typedef struct sorter {
     size_t n_sorted;
 } sorter;
 
-static int compare_contractions(const void *left, const void *right)
+/* One stable pass of a radix sort, on a byte of one of the two nodes. */
+static void sort_by_byte(const bgme_contraction *from, size_t count, bool of_amputated, int shift,
+                         bgme_contraction *to)
 {
-    const bgme_contraction *a = left, *b = right;
-    if (a->amputated != b->amputated) return a->amputated < b->amputated ? -1 : 1;
-    if (a->current != b->current) return a->current < b->current ? -1 : 1;
-    return (a->term > b->term) - (a->term < b->term);
+    uint32_t next[UINT8_MAX + 2] = {0};
+    for (size_t i = 0; i < count; i++)
+        next[(uint8_t)((of_amputated ? from[i].amputated : from[i].current) >> shift) + 1]++;
+    for (int byte = 1; byte <= UINT8_MAX; byte++) next[byte] += next[byte - 1];
+    for (size_t i = 0; i < count; i++)
+        to[next[(uint8_t)((of_amputated ? from[i].amputated : from[i].current) >> shift)]++] =
+            from[i];
+}
+
+/* Sorts by amputated current, then by current, which puts twins next to each other. qsort() would
+ * take a tenth of all planning. Each node takes as many passes as the other, so the result is back
+ * in `all`. */
+static void sort_by_nodes(bgme_contraction *all, size_t count, size_t n_nodes,
+                          bgme_contraction *spare)
+{
+    for (int of_amputated = 0; of_amputated < 2; of_amputated++)
+        for (int shift = 0; n_nodes >> shift; shift += 8) {
+            sort_by_byte(all, count, of_amputated, shift, spare);
+            bgme_contraction *sorted = spare;
+            spare = all;
+            all = sorted;
+        }
 }
 
 /* The cache is modelled as first in, first out: a row stays until CACHED_ROWS others have come in.
@@ -74,10 +94,10 @@ static void sort_for_cache(sorter *s)
     }
 }
 
-static bool sort(bgme_contraction *contractions, size_t count, size_t n_rows,
-                 bgme_contraction *sorted)
+/* From contractions that are sorted by their nodes. False if memory ran out. */
+static bool arrange(bgme_contraction *contractions, size_t count, size_t n_rows,
+                    bgme_contraction *sorted)
 {
-    qsort(contractions, count, sizeof *contractions, compare_contractions);
     sorter s = {contractions,
                 count,
                 calloc(n_rows, sizeof(uint32_t)),
@@ -105,7 +125,7 @@ static bool sort(bgme_contraction *contractions, size_t count, size_t n_rows,
     return ok;
 }
 
-/* Sorting has put twins next to each other. Returns how many contractions are left. */
+/* Returns how many contractions are left. */
 static size_t merge_twins(const bgme_graph *graph, bgme_contraction *contractions, size_t count)
 {
     size_t kept = 0;
@@ -168,7 +188,8 @@ bgme_contraction *bgme_contractions_create(bgme_plan *plan, const bgme_sector *s
                                          .twin_row = a->row,
                                          .upcoming_row = a->row};
     }
-    if (!listed || !sorted || !sort(listed, n, bgme_plan_rows(plan, sector), sorted)) {
+    if (listed && sorted) sort_by_nodes(listed, n, graph->nodes.count, sorted);
+    if (!listed || !sorted || !arrange(listed, n, bgme_plan_rows(plan, sector), sorted)) {
         bgme_budget_out_of_memory(&plan->budget);
         free(sorted);
         sorted = NULL;

@@ -3,6 +3,7 @@
 #define BGME_SUPPORT_FACTS_H
 
 #include <stdio.h>
+#include <string.h>
 
 enum { BGME_MAX_FACTS = 48 };
 
@@ -13,11 +14,18 @@ typedef struct bgme_facts {
     } items[BGME_MAX_FACTS];
 } bgme_facts;
 
+static inline void bgme_facts_copy(char *to, size_t size, const char *from)
+{
+    const size_t length = strlen(from) < size ? strlen(from) : size - 1;
+    memcpy(to, from, length);
+    to[length] = '\0';
+}
+
 static inline void bgme_facts_add_word(bgme_facts *facts, const char *name, const char *word)
 {
     if (facts->count == BGME_MAX_FACTS) return;
-    snprintf(facts->items[facts->count].name, sizeof facts->items->name, "%s", name);
-    snprintf(facts->items[facts->count].value, sizeof facts->items->value, "%s", word);
+    bgme_facts_copy(facts->items[facts->count].name, sizeof facts->items->name, name);
+    bgme_facts_copy(facts->items[facts->count].value, sizeof facts->items->value, word);
     facts->count++;
 }
 
