@@ -1,8 +1,9 @@
-project('bgme', 'c',
+# C++ serves only to overload the operators of double-double numbers.
+project('bgme', 'c', 'cpp',
   version: '1.0.0',
   license: 'MIT',
   meson_version: '>=0.61',
-  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'],
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'warning_level=3'],
 )
 
 cc = meson.get_compiler('c')

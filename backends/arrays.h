@@ -24,6 +24,8 @@ static const bgme_array bgme_arrays[] = {
     {"random", BGME_IN_EVENTS(random), BGME_OF(double, 1), BGME_IN_EVENTS(n_randoms), false},
     {"helicities", BGME_IN_EVENTS(helicities), BGME_OF(int8_t, 1), BGME_IN_EVENTS(n_legs), false},
     {"subprocess", BGME_IN_EVENTS(subprocess), BGME_OF(int32_t, 1), 0, false},
+    {"first_opinion", BGME_IN_EVENTS(first_opinion), BGME_OF(double, 1), 0, false},
+    {"rounding_errors", BGME_IN_EVENTS(rounding_errors), BGME_OF(double, 1), 0, true},
     {"me2", BGME_IN_EVENTS(me2), BGME_OF(double, 1), 0, true},
     {"status", BGME_IN_EVENTS(status), BGME_OF(int32_t, 1), 0, true},
     {"chosen_helicities", BGME_IN_EVENTS(chosen_helicities), BGME_OF(int8_t, 1),

@@ -8,10 +8,11 @@
 
 enum { BGME_MAX_GPUS = 64 };
 
-/* The bad events of a call. */
+/* The bad events of a call. The imprecise ones are counted apart, since they get another try. */
 typedef struct bgme_faults {
     size_t count, first;
     int first_status;
+    size_t n_imprecise;
 } bgme_faults;
 
 static inline void bgme_faults_merge(bgme_faults *all, bgme_faults more)
@@ -21,6 +22,13 @@ static inline void bgme_faults_merge(bgme_faults *all, bgme_faults more)
         all->first_status = more.first_status;
     }
     all->count += more.count;
+    all->n_imprecise += more.n_imprecise;
+}
+
+static inline void bgme_faults_add(bgme_faults *all, size_t event, int status)
+{
+    const bool imprecise = status == BGME_EVENT_IMPRECISE;
+    bgme_faults_merge(all, (bgme_faults){!imprecise, event, status, imprecise});
 }
 
 typedef struct bgme_engine bgme_engine;

@@ -32,14 +32,17 @@ foreach isa, flags : isa_flags
     'lanes': [files('cpu/lanes.c', 'cpu/draws.c'), [
       interpret + isa,
       '-DBGME_INTERPRET_SINGLE=bgme_interpret_single_' + isa,
+      '-DBGME_INTERPRET_DOUBLE_DOUBLE=bgme_interpret_double_double_' + isa,
       '-DBGME_RUN_EVENTS=bgme_run_' + isa,
       '-DBGME_DRAW_RANGE=bgme_draw_' + isa,
     ]],
     'double': ['cpu/interpreter.c', interpreter_args + [interpret + isa]],
     'single': ['cpu/interpreter.c', interpreter_args + [interpret + 'single_' + isa, '-DBGME_SINGLE']],
+    'double_double': ['cpu/double_double.cpp', [interpret + 'double_double_' + isa]],
   }
     isa_libraries += static_library('bgme_@0@_@1@'.format(name, isa), part[0],
       c_args: library_args + flags + part[1],
+      cpp_args: library_args + flags + part[1] + ['-fno-exceptions', '-fno-rtti', '-Wno-psabi'],
       include_directories: internal_include,
       gnu_symbol_visibility: 'hidden',
       pic: true,

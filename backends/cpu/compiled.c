@@ -40,7 +40,8 @@ static bgme_status load(bgme_program *program, const char *source, const char *f
 bgme_status bgme_cpu_compile(bgme_program *program, const bgme_isa *isa,
                              const bgme_options *options)
 {
-    if (options->compile != BGME_COMPILE_ON || program->n_single_cells || program->compiled)
+    if (options->compile != BGME_COMPILE_ON || program->n_double_ops < program->n_ops ||
+        program->compiled)
         return BGME_OK;
     char *source = NULL;
     bgme_status status = bgme_emit_operations(program, &source);

@@ -58,7 +58,8 @@ static double cost_of(const bgme_program *program)
 
 static size_t cells_of(const bgme_program *program)
 {
-    return (size_t)program->n_cells + program->n_single_cells;
+    return (size_t)program->n_cells + program->n_single_cells +
+           2 * (size_t)program->n_double_double_cells;
 }
 
 /* For a few events in the narrow program, which may leave half of a vector idle. */

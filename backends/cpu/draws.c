@@ -51,6 +51,6 @@ void BGME_DRAW_RANGE(const bgme_source *source, const bgme_draws *draws, size_t 
         draw_tile(&own_source, &own_draws, first, end - first < TILE ? (int)(end - first) : TILE,
                   &t);
         for (int i = 0; t.has_bad && i < t.count; i++)
-            if (t.status[i]) bgme_faults_merge(faults, (bgme_faults){1, first + i, t.status[i]});
+            if (t.status[i]) bgme_faults_add(faults, first + i, t.status[i]);
     }
 }

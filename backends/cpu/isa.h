@@ -7,7 +7,8 @@
 
 enum { BGME_CPU_MAX_SPREAD = 6 };
 
-/* Evaluates the events first ... end - 1 in an arena of n_cells + n_single_cells vectors. */
+/* Evaluates the events first ... end - 1 in an arena with a vector for each cell in double or
+ * single precision, and two for one in double-double. */
 typedef void bgme_run_events(const bgme_program *program, void *arena, const bgme_events *events,
                              size_t first, size_t end, bgme_faults *faults);
 bgme_run_events bgme_run_baseline, bgme_run_avx2, bgme_run_avx512;
@@ -16,6 +17,11 @@ bgme_run_events bgme_run_baseline, bgme_run_avx2, bgme_run_avx512;
 typedef void bgme_interpret(const bgme_program *program, size_t first, size_t end, void *arena);
 bgme_interpret bgme_interpret_baseline, bgme_interpret_avx2, bgme_interpret_avx512,
     bgme_interpret_single_baseline, bgme_interpret_single_avx2, bgme_interpret_single_avx512;
+
+/* Runs all operations; see put_on_shell() for `jitter`. */
+typedef void bgme_interpret_double_double(const bgme_program *program, void *arena, bool jitter);
+bgme_interpret_double_double bgme_interpret_double_double_baseline,
+    bgme_interpret_double_double_avx2, bgme_interpret_double_double_avx512;
 
 /* Makes the draws first ... end - 1. */
 typedef void bgme_draw_range(const bgme_source *source, const bgme_draws *draws, size_t first,

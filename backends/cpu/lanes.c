@@ -19,6 +19,7 @@ typedef uint64_t lane_numbers __attribute__((vector_size(sizeof(lane))));
 typedef struct part {
     lane_numbers number; /* Of each lane: event << spread | choice. */
     lane status, weight;
+    rounding rounding;
 } part;
 
 typedef struct lanes {
@@ -82,13 +83,16 @@ OUT_OF_LINE void load_inputs(const lanes *l, part *p, bool one_event)
 }
 
 /* Runs a part as far as double precision goes. The last one also runs the rest for all. */
-BGME_KERNEL void run_part(const lanes *l, int index, bool last)
+BGME_KERNEL void run_part(lanes *l, int index, bool last)
 {
     const bgme_program *program = l->program;
     if (program->compiled)
         program->compiled(l->arena, program->couplings);
+    else if (program->n_double_double_cells)
+        BGME_INTERPRET_DOUBLE_DOUBLE(program, l->arena, l->events->first_opinion != NULL);
     else
         BGME_INTERPRET(program, 0, program->n_double_ops, l->arena);
+    l->parts[index].rounding = load_rounding(&program->signature, l->arena);
     if (!l->single_arena) return;
     const cell *arena = l->arena;
     narrow_lane(*single)[MAX_PARTS] = l->single_arena;
@@ -110,22 +114,26 @@ BGME_KERNEL void fetch_squares(const lanes *l, int index)
         l->arena[i] = __builtin_convertvector(l->single_arena[i][index], lane);
 }
 
-BGME_KERNEL void finish_sum(const lanes *l, size_t event, double sum, double weight, int status)
+BGME_KERNEL void finish_value(const lanes *l, size_t event, lane value, judgement v, int i)
 {
-    const int outcome =
-        finish_event(l->events, event, unless_underflown(l->program, sum) * weight, status);
-    if (outcome != BGME_EVENT_OK) bgme_faults_merge(l->faults, (bgme_faults){1, event, outcome});
+    const int outcome = finish_event(&l->program->signature, l->events, event, value[i],
+                                     (int)v.status[i], v.error2[i]);
+    if (outcome != BGME_EVENT_OK) bgme_faults_add(l->faults, event, outcome);
 }
 
-/* Takes a lane's share. An event's lanes come in order, and the last one finishes it. */
-BGME_KERNEL void finish_lane(lanes *l, size_t number, double share, double weight, int status)
+/* Takes the share of lane i, whose other arguments are in that lane too. An event's lanes come in
+ * order, and the last one finishes it. */
+BGME_KERNEL void finish_lane(lanes *l, size_t number, lane share, lane weight, lane status,
+                             rounding r, int i)
 {
     const size_t per_event = (size_t)1 << l->program->spread, choice = number & (per_event - 1);
-    l->shares[choice] = share;
+    l->shares[choice] = share[i];
     if (choice < per_event - 1) return;
     for (size_t n = per_event / 2; n > 0; n /= 2)
         for (size_t k = 0; k < n; k++) l->shares[k] = l->shares[2 * k] + l->shares[2 * k + 1];
-    finish_sum(l, number >> l->program->spread, l->shares[0], weight, status);
+    const lane sum = unless_underflown(l->program, splat(l->shares[0]));
+    finish_value(l, number >> l->program->spread, sum * weight,
+                 judge_rounding(&l->program->signature, r, sum, status), i);
 }
 
 /* Takes the shares of `count` lanes from number `first` on. */
@@ -134,7 +142,7 @@ BGME_KERNEL void finish_part(lanes *l, const part *p, lane share, size_t first, 
     const int per_event = 1 << l->program->spread;
     if (per_event > BGME_LANES) {
         for (int i = 0; i < count; i++)
-            finish_lane(l, first + i, share[i], p->weight[i], (int)p->status[i]);
+            finish_lane(l, first + i, share, p->weight, p->status, p->rounding, i);
         return;
     }
     BGME_UNROLL
@@ -146,9 +154,10 @@ BGME_KERNEL void finish_part(lanes *l, const part *p, lane share, size_t first, 
         share += next;
     }
 
+    const lane sum = unless_underflown(l->program, share);
+    const judgement v = judge_rounding(&l->program->signature, p->rounding, sum, p->status);
     size_t event = first >> l->program->spread;
-    for (int i = 0; i < count; i += per_event)
-        finish_sum(l, event++, share[i], p->weight[i], (int)p->status[i]);
+    for (int i = 0; i < count; i += per_event) finish_value(l, event++, sum * p->weight, v, i);
 }
 
 /* Lanes beyond the end repeat the last one. */
@@ -210,8 +219,9 @@ static void finish_drawn(lanes *l, const part *p, drawn_part *d)
     const lane share = add_squares(l->program, l->arena);
     for (int i = 0; i < BGME_LANES; i++)
         if (done >> i & 1)
-            finish_lane(l, p->number[i], share[i], p->weight[i] * d->draws[i].weight,
-                        drawn_status(&d->draws[i], (int)p->status[i]));
+            finish_lane(l, p->number[i], share, p->weight * d->draws[i].weight,
+                        splat(drawn_status(&d->draws[i], (int)p->status[i])),
+                        drawn_rounding(&d->draws[i]), i);
     d->busy ^= done;
 }
 
@@ -232,6 +242,8 @@ OUT_OF_LINE void run_drawn(lanes *l, size_t first, size_t end)
             for (int i = 0; i < BGME_LANES; i++)
                 write_draw(l->program, l->events, &drawn[k].draws[i], l->arena, i);
             run_part(l, k, k == last);
+            for (int i = 0; i < BGME_LANES; i++)
+                add_rounding(&l->program->signature, &drawn[k].draws[i], l->arena, i);
         }
         for (int k = 0; k <= last; k++) {
             fetch_squares(l, k);

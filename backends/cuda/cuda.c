@@ -168,6 +168,10 @@ bgme_status bgme_cuda_engines_create(bgme_plan *plan, int capacity, bgme_engine 
 {
     const bgme_options *options = plan->request->options;
     *n_engines = 0;
+    if (plan->method.double_double && plan->method.adds_orderings)
+        return BGME_FAIL(
+            BGME_ERR_OPTION,
+            "a GPU cannot sample colours in double-double precision; use backend=cpu or colour=cd");
     device_range devices;
     bgme_status status = find_devices(options->device, &devices);
     if (status != BGME_OK) return status;

@@ -49,6 +49,7 @@ foreach name, source : {
   'kernels': ['kernels.cu', []],
   'single': ['single.cu', []],
   'draws': ['draws.cu', []],
+  'double_double': ['double_double.cu', []],
   'routes': ['routes.cu', []],
   'blocks': ['blocks.cu', []],
   'single_blocks': ['blocks.cu', '-DBGME_SINGLE'],

@@ -26,7 +26,7 @@ module bgme
     integer(c_int32_t), parameter, public :: &
         BGME_EVENT_OK = 0, BGME_EVENT_NOT_FINITE = 1, BGME_EVENT_OFF_SHELL = 2, &
         BGME_EVENT_NOT_CONSERVED = 3, BGME_EVENT_POLE = 4, BGME_EVENT_BAD_INPUT = 5, &
-        BGME_EVENT_NO_DRAW = 6
+        BGME_EVENT_NO_DRAW = 6, BGME_EVENT_IMPRECISE = 7
     integer(c_int64_t), parameter, public :: BGME_MEMORY_HOST = 0, BGME_MEMORY_DEVICE = 1
 
     ! Set the arrays with c_loc; bgme_evaluate_batch fills in the size. The strides are intptr_t
@@ -50,6 +50,7 @@ module bgme
         type(c_ptr) :: colour_tags = c_null_ptr
         type(c_ptr) :: helicity_values = c_null_ptr
         type(c_ptr) :: subprocess = c_null_ptr
+        type(c_ptr) :: rounding_errors = c_null_ptr
     end type
 
     ! Functions that Fortran can call as they are.

@@ -49,7 +49,8 @@ typedef enum bgme_event_status {
     BGME_EVENT_NOT_CONSERVED = 3, /**< The incoming and outgoing momenta differ. */
     BGME_EVENT_POLE = 4,          /**< A propagator is on its pole, or the value is out of range. */
     BGME_EVENT_BAD_INPUT = 5,     /**< Another input of the event, such as alpha_s, is invalid. */
-    BGME_EVENT_NO_DRAW = 6        /**< A sampler rejected every trial. */
+    BGME_EVENT_NO_DRAW = 6,       /**< A sampler rejected every trial. */
+    BGME_EVENT_IMPRECISE = 7      /**< Rounding spoils the value in every precision at hand. */
 } bgme_event_status;
 
 /** Where the arrays of a batch live. */
@@ -97,6 +98,9 @@ typedef struct bgme_batch {
      *  rows then have the lengths of the group, and a subprocess with fewer legs uses their start.
      */
     const int32_t *subprocess;
+    /** Out: [n_events], an estimate of each value's relative rounding error, which errs on the high
+     *  side. It needs `rescue=on`, which is the default. */
+    double *rounding_errors;
 } bgme_batch;
 
 /* The library */

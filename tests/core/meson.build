@@ -1,5 +1,5 @@
 foreach name : ['batches', 'choices', 'groups', 'input', 'oracle', 'parameters', 'physics',
-  'precision', 'queries', 'reference', 'strategies', 'threads', 'traps']
+  'precision', 'queries', 'reference', 'rounding', 'strategies', 'threads', 'traps']
   test(name,
     executable('test_' + name, 'test_' + name + '.c',
       dependencies: [bgme_dep, support_dep, cmocka_dep, threads_dep],

@@ -11,7 +11,7 @@ enum { BGME_BLOCK_THREADS = 64 };
 
 /* The arena is [warp][cell][lane of the warp], so every access of a warp is 256 adjacent bytes.
  * After the program's cells come these, of which the products are there only for cuBLAS.
- * The cells in single precision, each half as large, take their place. */
+ * The cells in single or double-double precision, half or twice as large, take their place. */
 enum { BGME_STATUS_CELL, BGME_SHARE_CELL, BGME_PRODUCT_CELLS };
 
 /* Where a lane's first cell is, in doubles. */

@@ -24,6 +24,7 @@ typedef struct bgme_route_launch {
             bgme_events all, packed;
             uint32_t *event_in_slot;
             size_t n_routes;
+            bool imprecise_only;
             uint32_t target, number; /* The target, and its place in the list of them. */
         } moved;
     };

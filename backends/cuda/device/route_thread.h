@@ -16,7 +16,7 @@ BGME_KERNEL void write_route(const bgme_route_launch *launch, size_t i)
 BGME_KERNEL void pack_target(const bgme_route_launch *launch, size_t event)
 {
     const bgme_events *all = &launch->moved.all;
-    if (!is_live(all, event)) return;
+    if (!is_live(all, event) || (launch->moved.imprecise_only && !is_imprecise(all, event))) return;
     const bgme_route *route = route_of(launch->routes, launch->moved.n_routes, all, event);
     if (!route && launch->moved.number == 0) reject_event(all, event);
     if (!route || route->target != launch->moved.target) return;

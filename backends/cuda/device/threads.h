@@ -60,7 +60,11 @@ BGME_KERNEL void store_results(const bgme_launch *launch, size_t first, size_t e
             store(share, load(share) + load(extra_cell(launch, i + step, BGME_SHARE_CELL)));
         }
     const lane sum = unless_underflown(program, load(extra_cell(launch, first, BGME_SHARE_CELL)));
-    finish_event(&launch->events, event, sum * (d ? weight * d->weight : weight), status);
+    const bgme_signature *signature = &program->signature;
+    const rounding r = d ? drawn_rounding(d) : load_rounding(signature, arena_of(launch, first));
+    const judgement v = judge_rounding(signature, r, sum, status);
+    finish_event(signature, &launch->events, event, sum * (d ? weight * d->weight : weight),
+                 (int)v.status, v.error2);
 }
 
 /* A draw depends on the event alone, so each kernel that needs it makes it anew. */
@@ -94,6 +98,7 @@ BGME_KERNEL void walk_lane(const bgme_launch *launch, size_t number)
         if (!more) draw_event(&launch->program, &launch->events, event, &d);
         load_inputs(launch, number, event, &d);
         run_lane(launch, number);
+        add_rounding(&launch->program.signature, &d, arena_of(launch, number), 0);
         more = load(extra_cell(launch, number, BGME_STATUS_CELL)) == BGME_EVENT_OK &&
                find_next_ordering(&launch->program, &d);
         if (more) continue;
@@ -124,7 +129,10 @@ BGME_KERNEL void finish_lanes(const bgme_launch *launch, size_t event)
 {
     draw d;
     if (!is_live(&launch->events, event)) return;
-    store_results(launch, event << launch->program.spread, event, draw_if_any(launch, event, &d));
+    const size_t first = event << launch->program.spread;
+    draw *drawn = draw_if_any(launch, event, &d);
+    if (drawn) add_rounding(&launch->program.signature, drawn, arena_of(launch, first), 0);
+    store_results(launch, first, event, drawn);
 }
 
 #endif

@@ -43,9 +43,9 @@ static bgme_status write_routes(const router *r)
 static bgme_status route_window(const router *r, const bgme_events *window)
 {
     BGME_TRY(write_routes(r));
-    bgme_route_launch arguments = {.moved = {*window,
-                                             bgme_events_packed(window, window->count, r->packed),
-                                             r->event_in_slot, .n_routes = r->routing->n_routes}};
+    bgme_route_launch arguments = {
+        .moved = {*window, bgme_events_packed(window, window->count, r->packed), r->event_in_slot,
+                  .n_routes = r->routing->n_routes, .imprecise_only = r->routing->imprecise_only}};
     for (uint32_t i = 0; i < r->routing->n_targets; i++) {
         arguments.moved.number = i;
         arguments.moved.target = r->routing->targets[i];

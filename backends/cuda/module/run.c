@@ -37,6 +37,7 @@ static bgme_status choose_colour_sum(bgme_runner *runner, const bgme_cuda_reques
 {
     const bool automatic = request->colour_sum == BGME_COLOUR_SUM_AUTO;
     if (request->colour_sum == BGME_COLOUR_SUM_FUSED || walks(request->programs[0]) ||
+        request->programs[0]->n_double_double_cells ||
         (automatic && (largest_side(request->programs[0]) < CUBLAS_SIDE ||
                        request->programs[0]->n_single_cells)))
         return BGME_OK;
@@ -49,7 +50,8 @@ static void size_chunks(const bgme_runner *runner, bgme_variant *variant, size_t
 {
     variant->warp_cells = (size_t)variant->program.n_cells + BGME_PRODUCT_CELLS +
                           (runner->blas ? bgme_blas_product_cells(runner->blas)
-                                        : (variant->program.n_single_cells + 1) / 2);
+                                        : (variant->program.n_single_cells + 1) / 2) +
+                          2 * (size_t)variant->program.n_double_double_cells;
     const size_t warp_bytes = variant->warp_cells * CELL_BYTES;
     /* A call on host memory has two chunks under way. */
     const size_t allowed = smaller(max_memory, runner->gpu->total_bytes / 2) / 2;
@@ -212,7 +214,9 @@ static bgme_status enqueue_chunk(const bgme_runner *runner, const bgme_variant *
                           : bgme_gpu_launch(gpu->run_lane, &launch, n_lanes, stream));
     if (runner->blocks) BGME_TRY(bgme_blocks_enqueue(runner->blocks, &launch, stream));
     if (variant->program.n_double_ops < variant->program.n_ops)
-        BGME_TRY(bgme_gpu_launch(gpu->run_single_lane, &launch, n_lanes, stream));
+        BGME_TRY(bgme_gpu_launch(variant->program.n_single_cells ? gpu->run_single_lane
+                                                                 : gpu->run_double_double_lane,
+                                 &launch, n_lanes, stream));
     return bgme_gpu_launch(gpu->finish_lanes, &launch, events->count, stream);
 }
 

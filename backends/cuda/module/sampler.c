@@ -97,7 +97,7 @@ static bgme_status draw_chunks(const cuda_sampler_engine *cuda, workspace *w,
         BGME_TRY(round_trip(cuda, &chunk, w->stream));
         for (size_t i = 0; i < chunk.count; i++)
             if (chunk.status[i] != BGME_EVENT_OK)
-                bgme_faults_merge(faults, (bgme_faults){1, first + i, chunk.status[i]});
+                bgme_faults_add(faults, first + i, chunk.status[i]);
     }
     return BGME_OK;
 }

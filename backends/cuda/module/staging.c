@@ -159,7 +159,7 @@ static bgme_status collect(const call *c, slot *s)
     copy_arrays(&results, &chunk, true);
     for (size_t i = 0; i < chunk.count; i++)
         if (results.status[i] != BGME_EVENT_OK)
-            bgme_faults_merge(c->faults, (bgme_faults){1, s->first + i, results.status[i]});
+            bgme_faults_add(c->faults, s->first + i, results.status[i]);
     return BGME_OK;
 }
 

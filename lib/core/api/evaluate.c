@@ -28,6 +28,8 @@ static void describe_events(const bgme_process *process, const bgme_batch *batch
     e->chosen_helicities = batch->chosen_helicities;
     e->colour_tags = batch->colour_tags;
     e->helicity_values = batch->helicity_values;
+    e->rounding_errors = batch->rounding_errors;
+    e->first_opinion = NULL;
     e->n_legs = process->rows.legs;
     e->n_randoms = process->rows.randoms;
     e->n_helicities = batch->helicity_values ? process->rows.helicities : 0;
@@ -70,6 +72,9 @@ static void explain_off_shell(const bgme_process *process, const bgme_events *ev
 static bgme_status report(const bgme_process *process, const bgme_events *events,
                           bgme_faults faults)
 {
+    const bgme_options *options = &process->group->options;
+    const bool is_single =
+        options->precision == BGME_PRECISION_FLOAT || options->precision == BGME_PRECISION_MIXED;
     bgme_error_set("%zu of %zu events are bad; event %zu ", faults.count, events->count,
                    faults.first);
     switch (faults.first_status) {
@@ -84,8 +89,13 @@ static bgme_status report(const bgme_process *process, const bgme_events *events
         break;
     case BGME_EVENT_POLE:
         bgme_error_append("is on a pole of the matrix element, or beyond the range of %s precision",
-                          process->group->options.precision == BGME_PRECISION_DOUBLE ? "double"
-                                                                                     : "single");
+                          is_single && options->rescue == BGME_OFF ? "single" : "double");
+        break;
+    case BGME_EVENT_IMPRECISE:
+        bgme_error_append("loses too many digits to rounding; %s",
+                          process->only && process->only->family->too_large
+                              ? "a larger max_memory would allow a higher precision"
+                              : "with rescue=off its value is given all the same");
         break;
     default:
         if (events->subprocess &&
@@ -143,6 +153,8 @@ static bgme_status evaluate(const bgme_process *process, const bgme_batch *batch
         return BGME_FAIL(BGME_ERR_ARGUMENT,
                          "a colour flow is drawn for definite helicities, so colour_tags needs "
                          "helicities or chosen_helicities");
+    if (batch->rounding_errors && process->group->options.rescue == BGME_OFF)
+        return BGME_FAIL(BGME_ERR_ARGUMENT, "rounding_errors needs the option rescue=on");
     if (!process->only && !batch->subprocess)
         return BGME_FAIL(BGME_ERR_ARGUMENT,
                          "%.200s has %d subprocesses, so the batch needs the array `subprocess`",

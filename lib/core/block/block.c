@@ -22,6 +22,7 @@ static const char *what_rules_blocks_out(const bgme_plan *plan)
 {
     const bgme_options *options = plan->request->options;
     if (options->scheme == BGME_SCHEME_THREAD) return "gpu_scheme=thread";
+    if (plan->method.double_double) return "precision=double-double";
     if (options->colour_sum == BGME_COLOUR_SUM_CUBLAS) return "colour_sum=cublas";
     if (plan->signature.strategy.colour == BGME_COLOUR_SAMPLED) return "colour=co-sampled";
     if (plan->method.keeps_squares) return "each helicity or flow has a value of its own";
@@ -32,7 +33,7 @@ bgme_status bgme_gpu_scheme_choose(bgme_plan *plan, const bgme_program *for_thre
                                    bgme_gpu_scheme *scheme)
 {
     const bgme_options *options = plan->request->options;
-    const bool single = options->precision == BGME_PRECISION_FLOAT;
+    const bool single = plan->method.single_currents;
     *scheme =
         (bgme_gpu_scheme){.chip = chip,
                           .why_not_block = what_rules_blocks_out(plan),

@@ -110,11 +110,11 @@ static bgme_program *create_prologue(const bgme_work *work, int n_warps)
         .run_length = (uint32_t)n_warps,
         .n_ops = work->n_prologue_ops,
         .n_double_ops = work->n_prologue_ops,
-        .n_maps = plan->words.count,
+        .n_maps = work->n_prologue_maps,
         .n_constants = plan->numbers.count,
         .n_couplings = plan->layout.entries.count,
         .ops = copy_of(budget, work->lowering.ops.items, work->n_prologue_ops, sizeof(bgme_op)),
-        .maps = copy_of(budget, plan->words.items, plan->words.count, sizeof(uint32_t)),
+        .maps = copy_of(budget, work->lowering.maps.items, work->n_prologue_maps, sizeof(uint32_t)),
         .constants = copy_of(budget, plan->numbers.items, plan->numbers.count, sizeof(double)),
         .cost = work->prologue_cost};
     return prologue;
@@ -229,7 +229,7 @@ bgme_block_program *bgme_block_choose(bgme_plan *plan, const bgme_chip *chip,
                                       bgme_block_counts *counts)
 {
     const bgme_options *options = plan->request->options;
-    search s = {plan, chip, &options->block, .single = options->precision == BGME_PRECISION_FLOAT};
+    search s = {plan, chip, &options->block, .single = plan->method.single_currents};
     int first = 0, last = plan->max_spread;
     if (s.wanted->parts && __builtin_ctz((unsigned)s.wanted->parts) < last)
         last = __builtin_ctz((unsigned)s.wanted->parts);

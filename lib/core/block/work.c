@@ -137,6 +137,8 @@ void bgme_work_lower(bgme_work *work)
     bgme_plan *plan = work->plan;
     bgme_budget *budget = &plan->budget;
     work->n_prologue_cells = lower_nodes(work, true, plan->graph.n_input_cells);
+    work->n_prologue_cells += bgme_lower_estimate(&work->lowering, work->n_prologue_cells);
+    work->n_prologue_maps = (uint32_t)work->lowering.maps.count;
     work->n_prologue_ops = (uint32_t)work->lowering.ops.count;
     work->prologue_cost = work->lowering.cost;
     const uint32_t n_cells = lower_nodes(work, false, work->n_prologue_cells);

@@ -50,7 +50,7 @@ typedef struct bgme_work {
     bgme_work_cell *cells;
     uint16_t *amplitude_numbers; /* By cell of a row. */
     uint32_t *terms_by_row;      /* Indices of the terms, by sector, row and index. */
-    uint32_t n_prologue_ops, n_prologue_cells;
+    uint32_t n_prologue_ops, n_prologue_maps, n_prologue_cells;
     bgme_cost prologue_cost;
 } bgme_work;
 

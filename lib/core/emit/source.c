@@ -130,7 +130,7 @@ static void write_heading(FILE *file, const bgme_plan *plan, const bgme_program 
 
 static bgme_status check_strategy(const bgme_plan *plan)
 {
-    if (plan->method.single_colour_sum)
+    if (plan->method.single_colour_sum || plan->method.double_double)
         return BGME_FAIL(BGME_ERR_OPTION, "generated source needs precision=double");
     if (!plan->method.one_state && !plan->method.draws_colours) return BGME_OK;
     return BGME_FAIL(BGME_ERR_OPTION, "generated source draws no random numbers, so it needs "

@@ -45,6 +45,7 @@ typedef enum bgme_kernel {
     BGME_OP_BUTTERFLY,
     BGME_OP_MIX,
     BGME_OP_ACCUMULATE,
+    BGME_OP_ESTIMATE,
     BGME_OP_SQUARE
 } bgme_kernel;
 
@@ -105,6 +106,8 @@ typedef struct bgme_rows_op {
     /* BGME_OP_SQUARE: x_j is the row at cell `at + maps[map + j]`, and U is [rank][count], upper
      * triangular, at constants[matrix]. Column w of `out` gains y.y with y = U x, or y.x if
      * indefinite. */
+    /* BGME_OP_ESTIMATE works in the cells from `at` on. It has `rank` measures, listed from
+     * maps[map] on, and `count` sums, from maps[matrix] on; see kernels/rounding.h. */
     uint32_t at, map, matrix, rank;
     uint8_t indefinite;
     /* BGME_OP_ACCUMULATE adds the rows at `at` to those at `out`, with the top n_bits bits of the
@@ -143,6 +146,19 @@ typedef struct bgme_resonance {
     uint16_t mass2, mass_width; /* The indices of M^2 and M Gamma in the coupling table. */
 } bgme_resonance;
 
+/* How an event's rounding error is judged; see kernels/rounding.h. */
+typedef struct bgme_rounding_check {
+    uint32_t cells; /* Where BGME_OP_ESTIMATE leaves its results, or 0 if there is none. */
+    uint8_t single_currents, single_colour_sum;
+    uint8_t indefinite; /* As the colour sums are. */
+    uint8_t is_part;    /* The value is one helicity's, or a draw, and so may well be zero. */
+} bgme_rounding_check;
+
+/* The first cells of BGME_OP_ESTIMATE, its last sums, and the words of one of a sum's terms. */
+enum { BGME_SIZE_ZERO, BGME_SIZE_ONE, BGME_FIRST_MEASURE };
+enum { BGME_SUM_DIAGRAMS, BGME_SUM_POLES, BGME_SUM_SHARP_POLES, BGME_SUM_BOOSTS, BGME_N_LAST_SUMS };
+enum { BGME_ROUNDING_CELLS = 3, BGME_SIZE_TERM_WORDS = 5 };
+
 /* What is the same for all programs of a process. */
 typedef struct bgme_signature {
     int n_legs, n_incoming;
@@ -150,6 +166,7 @@ typedef struct bgme_signature {
     int strong_power; /* The value is the sum of the squares times norm * (g_s^2)^strong_power. */
     double norm;
     uint32_t unit_cells, unused; /* See units.h; 0 in double precision. */
+    bgme_rounding_check rounding;
     bgme_strategy strategy;
     /* For momenta=repair, which keeps their masses; those with the fewest legs first. */
     uint64_t n_resonances;
@@ -180,7 +197,7 @@ typedef struct bgme_cost {
 typedef struct bgme_program {
     bgme_signature signature;
     int spread; /* Lane number `event << spread | choice` has bit i of choice in choice cell i. */
-    uint32_t n_cells, n_single_cells;
+    uint32_t n_cells, n_single_cells, n_double_double_cells, unused;
     /* The squares, one per column of the amplitudes: n_runs runs of run_length cells. */
     uint32_t squares, n_runs, run_length;
     size_t n_ops, n_maps, n_constants, n_couplings;
@@ -188,7 +205,8 @@ typedef struct bgme_program {
     uint32_t *maps;
     double *constants; /* Those that no parameter changes, such as colour factors. */
     /* The coupling table. It starts with the legs' masses, and its layout is the same for all
-     * programs of a plan. */
+     * programs of a plan. In double-double precision, the first third is followed by the same
+     * entries as pairs of doubles. */
     double *couplings;
     /* Per lane; and what it would be with every amplitude a tree of its own, and a dense colour
      * sum. */
@@ -196,8 +214,9 @@ typedef struct bgme_program {
     /* On the CPU, with compile=on: all operations as machine code, and the file that it came in. */
     void (*compiled)(void *arena, const double *couplings);
     void *library;
-    /* The operations after the first n_double_ops run in a second arena, of n_single_cells floats.
-     * It starts with a copy of the cells before the squares, and the squares are copied back. */
+    /* The operations after the first n_double_ops run in a second arena, of n_single_cells floats
+     * or n_double_double_cells pairs of doubles. It starts with a copy of the cells before the
+     * squares, and the squares are copied back. */
     size_t n_double_ops;
 } bgme_program;
 
@@ -221,6 +240,10 @@ typedef struct bgme_events {
     int8_t *chosen_helicities;
     int32_t *colour_tags;
     double *helicity_values;
+    double *rounding_errors;
+    /* The values from a first run in double-double precision. This run rounds differently, and only
+     * judges them. */
+    const double *first_opinion;
     size_t n_legs, n_randoms, n_helicities; /* The lengths of an event's rows in those arrays. */
     size_t table; /* Which of the engine's coupling tables all these events take. */
     /* In device memory, or NULL. Only this many of the events matter; the others hold no valid

@@ -20,6 +20,7 @@ typedef struct bgme_routing {
     const bgme_route *routes; /* By subprocess. Without that array, every event has number 0. */
     const uint32_t *targets;  /* Each that the routes have, once. */
     size_t n_routes, n_targets;
+    bool imprecise_only; /* The other events have their results, and are left alone. */
 } bgme_routing;
 
 #endif

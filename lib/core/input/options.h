@@ -12,7 +12,12 @@ enum { BGME_COLOUR_SUM_AUTO, BGME_COLOUR_SUM_FUSED, BGME_COLOUR_SUM_CUBLAS };
 enum { BGME_SCHEME_AUTO, BGME_SCHEME_BLOCK, BGME_SCHEME_THREAD };
 
 enum { BGME_COMPILE_AUTO, BGME_COMPILE_ON, BGME_COMPILE_OFF };
-enum { BGME_PRECISION_DOUBLE, BGME_PRECISION_MIXED, BGME_PRECISION_FLOAT };
+enum {
+    BGME_PRECISION_DOUBLE,
+    BGME_PRECISION_MIXED,
+    BGME_PRECISION_FLOAT,
+    BGME_PRECISION_DOUBLE_DOUBLE
+};
 enum { BGME_ON, BGME_OFF };
 /* Those of `model`, `colour`, `helicity` and `momenta` are where they are used. */
 enum { BGME_WIDTHS_FIXED, BGME_WIDTHS_COMPLEX };
@@ -28,7 +33,7 @@ typedef struct bgme_block_options {
 } bgme_block_options;
 
 typedef struct bgme_options {
-    int model, colour, helicity, backend, isa, precision, momenta;
+    int model, colour, helicity, backend, isa, precision, rescue, momenta;
     int average, symmetry_factor, width_scheme, external_widths, spacelike_widths;
     int threads, device, colour_sum, compile, scheme;
     bgme_block_options block;

@@ -2,7 +2,7 @@
  *
  * The kernels are written once, in the part of C that CUDA C++ shares. Before including them, a
  * back end defines BGME_KERNEL as static, always inlined, and on the device if there is one. It
- * then includes simd.h or scalar.h, which give:
+ * then includes simd.h, scalar.h or double_double.h, which give:
  *
  *   BGME_TILE_ROWS         2 or 4: how many vectors, or rows of sums, fit in registers
  *   real                   double or float
@@ -28,6 +28,18 @@
 #else
 #define BGME_UNROLL _Pragma("GCC unroll 16")
 #endif
+
+/* An entry of the coupling table, and how many numbers a lane adds up to one. */
+#ifndef BGME_LANE_PARTS
+#define BGME_LANE_PARTS 1
+typedef double table_entry;
+#endif
+
+BGME_KERNEL const table_entry *entries_of(const bgme_program *program)
+{
+    return (const table_entry *)(program->couplings +
+                                 (BGME_LANE_PARTS > 1 ? program->n_couplings / 3 : 0));
+}
 
 typedef struct vec4 {
     lane t, x, y, z;

@@ -84,12 +84,13 @@ BGME_KERNEL void accumulate(const bgme_rows_op *op, cell *arena, cell *sums)
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): on a GPU, a lane is one real. */
     const int n_reals = (int)(sizeof(lane) / sizeof(real));
     for (int i = 0; i < n_reals; i++) {
-        const bool restart = *lane_in(arena + op->control, i) != 0;
+        const int own = i % (n_reals / BGME_LANE_PARTS); /* The parts of a lane add up apart. */
+        const bool restart = *lane_in(arena + op->control, own) != 0;
         /* Counting up by one flips the bits up to the lowest zero. */
         uint32_t flips[BGME_MAX_LEGS + 1] = {0}, target = 0;
         for (int bit = 0; bit < op->n_bits; bit++)
-            flips[bit] =
-                (bit ? flips[bit - 1] : 0) | 1U << (int)*lane_in(arena + op->control + 1 + bit, i);
+            flips[bit] = (bit ? flips[bit - 1] : 0) |
+                         1U << (int)*lane_in(arena + op->control + 1 + bit, own);
         for (uint32_t run = 0; run < n_runs; run++) {
             for (uint32_t row = 0; row < op->count; row++) {
                 cell *from = arena + op->at + (size_t)row * op->stride + (size_t)run * length;

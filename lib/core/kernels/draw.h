@@ -25,6 +25,7 @@ typedef struct draw {
     int8_t choice[BGME_MAX_LEGS];
     uint32_t reachable[BGME_MAX_LEGS];
     bool first_ordering;
+    double rounding[BGME_ROUNDING_CELLS]; /* The estimates of the orderings so far, added up. */
 
     /* The latest Philox block, which holds two numbers. */
     philox_block block;

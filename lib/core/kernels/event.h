@@ -2,12 +2,14 @@
  *
  * A back end copies the momenta, alpha_s and the choices into the input cells, then calls
  * begin_events(), run_ops() and add_squares(), adds the lanes of each event as a balanced tree, and
- * calls finish_event(). A bad event runs like any other; only its result is replaced. */
+ * calls judge_rounding() and finish_event(). A bad event runs like any other; only its result is
+ * replaced. */
 #ifndef BGME_KERNELS_EVENT_H
 #define BGME_KERNELS_EVENT_H
 
 #include "lib/core/kernels/live.h"
 #include "lib/core/kernels/repair.h"
+#include "lib/core/kernels/rounding.h"
 #include "lib/core/kernels/units.h"
 
 #include <float.h>
@@ -106,12 +108,24 @@ BGME_KERNEL lane event_weight(const bgme_signature *signature, const cell *arena
     return without_units(signature, arena, weight);
 }
 
-/* Writes one event's results and returns its final status. */
-BGME_KERNEL int finish_event(const bgme_events *events, size_t event, double value, int status)
+/* Writes one event's results and returns its final status. `error2` is that of a judgement. */
+BGME_KERNEL int finish_event(const bgme_signature *signature, const bgme_events *events,
+                             size_t event, double value, int status, double error2)
 {
+    if (events->first_opinion) {
+        const double second = value;
+        value = events->first_opinion[event];
+        const double error = value == second ? 0 : (second - value) / value;
+        error2 = error * error + 4 * BGME_DOUBLE_ERROR * BGME_DOUBLE_ERROR;
+        if (status == BGME_EVENT_OK && !signature->rounding.is_part &&
+            fabs(error) > BGME_SECOND_OPINION_LIMIT)
+            status = BGME_EVENT_IMPRECISE;
+    }
     if (status == BGME_EVENT_OK && !(fabs(value) <= DBL_MAX)) status = BGME_EVENT_POLE;
-    if (events->me2) events->me2[event] = status == BGME_EVENT_OK ? value : (double)NAN;
+    if (events->me2) events->me2[event] = status == BGME_EVENT_OK ? value : nan_for(status);
     if (events->status) events->status[event] = status;
+    if (events->rounding_errors)
+        events->rounding_errors[event] = status == BGME_EVENT_OK ? sqrt(error2) : (double)NAN;
     return status;
 }
 

@@ -39,7 +39,7 @@ BGME_KERNEL lane state_number(const bgme_leg_op *op, const cell *arena, int i)
  * momentum (Duff et al., JCGT 6 (2017) 1), which gives the same sum as helicities do; or they are
  * the helicities +1 and -1 of an outgoing leg, (first -+ i second) / sqrt2. State 2 is
  * longitudinal. */
-BGME_KERNEL void leg_vector(const bgme_leg_op *op, const double *couplings, const cell *arena,
+BGME_KERNEL void leg_vector(const bgme_leg_op *op, const table_entry *couplings, const cell *arena,
                             cell *out)
 {
     const motion m = motion_of(arena + op->at);
@@ -54,7 +54,7 @@ BGME_KERNEL void leg_vector(const bgme_leg_op *op, const double *couplings, cons
         const lane_mask is_second = state_number(op, arena, i) > splat(0);
         if (op->first_state + i == 2) {
             const vec4 along = {m.size, m.energy * x, m.energy * y, m.energy * (inverse * m.z)};
-            store_vec4(out, scale(splat(1 / couplings[op->mass]), along));
+            store_vec4(out, scale(splat(1.0 / couplings[op->mass]), along));
             if (op->circular) store_vec4(out + 4, zero_vec4());
         } else if (op->circular) {
             const lane norm = splat(0.70710678118654752440);
@@ -80,7 +80,7 @@ BGME_KERNEL void spinor_root(const bgme_kinematic_op *op, const cell *arena, cel
 /* One half of u, v or their bars. State 0 has helicity h = +1 and state 1 has h = -1, counted as
  * if the leg were outgoing. All four spinors are stored as (sqrt(E + h p), +-sqrt(E - h p)) chi_-h,
  * with the minus for an antiparticle. */
-BGME_KERNEL void leg_spinor(const bgme_leg_op *op, const double *couplings, const cell *arena,
+BGME_KERNEL void leg_spinor(const bgme_leg_op *op, const table_entry *couplings, const cell *arena,
                             cell *out)
 {
     const vec4 chi_plus = load_vec4(arena + op->at);
@@ -103,11 +103,11 @@ BGME_KERNEL void leg_spinor(const bgme_leg_op *op, const double *couplings, cons
 /* (a + b)^2 would cancel as the legs a and b become soft or collinear. On their shells,
  *     a0 b0 ((a + b)^2 - (ma - mb)^2) = |b0 a - a0 b|^2 + (ma b0 + mb a0)^2,
  * which loses no more than rounding their directions does. */
-BGME_KERNEL lane inverse_for_two_legs(const bgme_kinematic_op *op, const double *couplings,
+BGME_KERNEL lane inverse_for_two_legs(const bgme_kinematic_op *op, const table_entry *couplings,
                                       const cell *arena)
 {
     const vec4 a = load_vec4(arena + op->momentum), b = load_vec4(arena + op->other_momentum);
-    const double ma = couplings[op->leg_mass[0]], mb = couplings[op->leg_mass[1]];
+    const table_entry ma = couplings[op->leg_mass[0]], mb = couplings[op->leg_mass[1]];
     const vec4 d = scale_add(-a.t, b, scale(b.t, a));
     const lane e = a.t * b.t, m = mul_add(splat(ma), b.t, splat(mb) * a.t);
     const lane scaled = mul_add(splat((ma - mb) * (ma - mb) - couplings[op->mass2]), e,
@@ -116,7 +116,7 @@ BGME_KERNEL lane inverse_for_two_legs(const bgme_kinematic_op *op, const double 
 }
 
 /* 1 / D. Where D has no digit left that is not rounding, this gives NaN, which marks the event. */
-BGME_KERNEL void inverse_denominator(const bgme_kinematic_op *op, const double *couplings,
+BGME_KERNEL void inverse_denominator(const bgme_kinematic_op *op, const table_entry *couplings,
                                      const cell *arena, cell *out)
 {
     if (op->of_two_legs) {

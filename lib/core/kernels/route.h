@@ -59,6 +59,7 @@ BGME_KERNEL void unpack_event(const bgme_route *route, const bgme_events *packed
 {
     all->me2[event] = packed->me2[slot];
     if (all->status) all->status[event] = packed->status[slot];
+    if (all->rounding_errors) all->rounding_errors[event] = packed->rounding_errors[slot];
     for (size_t leg = 0; all->chosen_helicities && leg < all->n_legs; leg++)
         all->chosen_helicities[event * all->n_legs + leg] =
             leg < route->n_legs
@@ -81,6 +82,7 @@ BGME_KERNEL void reject_event(const bgme_events *all, size_t event)
 {
     all->me2[event] = (double)NAN;
     if (all->status) all->status[event] = BGME_EVENT_BAD_INPUT;
+    if (all->rounding_errors) all->rounding_errors[event] = (double)NAN;
     for (size_t leg = 0; all->chosen_helicities && leg < all->n_legs; leg++)
         all->chosen_helicities[event * all->n_legs + leg] = 0;
     for (size_t k = 0; all->colour_tags && k < 2 * all->n_legs; k++)

@@ -4,6 +4,7 @@
 
 #include "lib/core/kernels/colour_sum.h"
 #include "lib/core/kernels/legs.h"
+#include "lib/core/kernels/rounding.h"
 #include "lib/core/kernels/tensor.h"
 
 BGME_KERNEL states resolve(const bgme_program *program, const cell *arena, bgme_operand operand,
@@ -21,7 +22,7 @@ BGME_KERNEL void run_product_as(const bgme_program *program, const bgme_op *op, 
 {
     const bgme_product_op *operands = &op->product;
     const product p = {operands,
-                       program->couplings[operands->factor],
+                       entries_of(program)[operands->factor],
                        arena,
                        arena + op->out,
                        resolve(program, arena, operands->a, a_count),
@@ -81,18 +82,19 @@ BGME_KERNEL void run_op(const bgme_program *program, const bgme_op *op, cell *ar
                                  load_vec4(arena + op->kinematic.other_momentum)));
         break;
     case BGME_OP_DENOMINATOR:
-        inverse_denominator(&op->kinematic, program->couplings, arena, out);
+        inverse_denominator(&op->kinematic, entries_of(program), arena, out);
         break;
     case BGME_OP_SPINOR_ROOT: spinor_root(&op->kinematic, arena, out); break;
     case BGME_OP_LEG_SCALAR: store(out, splat(1)); break;
-    case BGME_OP_LEG_SPINOR: leg_spinor(&op->leg, program->couplings, arena, out); break;
-    case BGME_OP_LEG_VECTOR: leg_vector(&op->leg, program->couplings, arena, out); break;
+    case BGME_OP_LEG_SPINOR: leg_spinor(&op->leg, entries_of(program), arena, out); break;
+    case BGME_OP_LEG_VECTOR: leg_vector(&op->leg, entries_of(program), arena, out); break;
     case BGME_OP_ZERO:
         for (uint32_t i = 0; i < op->rows.width; i++) store(out + i, splat(0));
         break;
     case BGME_OP_BUTTERFLY: butterfly(&op->rows, out); break;
     case BGME_OP_MIX: mix(program, &op->rows, out); break;
     case BGME_OP_ACCUMULATE: accumulate(&op->rows, arena, out); break;
+    case BGME_OP_ESTIMATE: estimate_rounding(program, &op->rows, arena); break;
     case BGME_OP_SQUARE: square(program, op, arena); break;
     }
 }

@@ -5,7 +5,8 @@
  *
  *     draw_event()                 once
  *     write_draw()                 after begin_events()
- *     find_next_ordering()         after run_ops(); while it is true, the lane starts over with the
+ *     add_rounding()               after run_ops()
+ *     find_next_ordering()         after that; while it is true, the lane starts over with the
  *                                  same event and draw, and the results so far are ignored
  *     record_choices()             before add_squares()
  *
@@ -15,6 +16,7 @@
 
 #include "lib/core/kernels/draw_colours.h"
 #include "lib/core/kernels/draw_spins.h"
+#include "lib/core/kernels/rounding.h"
 
 #include <float.h>
 
@@ -37,6 +39,7 @@ BGME_KERNEL void draw_event(const bgme_program *program, const bgme_events *even
     d->weight = 1;
     d->valid = d->first_ordering = true;
     d->block_number = -1;
+    for (int k = 0; k < BGME_ROUNDING_CELLS; k++) d->rounding[k] = 0;
     d->n_free = 0;
     for (int leg = 0; leg < BGME_MAX_LEGS; leg++) {
         d->leg_at[leg] = (uint8_t)leg;
@@ -88,6 +91,18 @@ BGME_KERNEL void write_draw(const bgme_program *program, const bgme_events *even
     for (int k = 0; k < d->n_free; k++)
         *lane_in(arena + s->control_cells + 1 + k, i) =
             set_size(s->free_gluons & ((1U << d->leg_at[d->free_gluon[k]]) - 1));
+}
+
+BGME_KERNEL void add_rounding(const bgme_signature *signature, draw *d, cell *arena, int i)
+{
+    for (int k = 0; k < BGME_ROUNDING_CELLS; k++)
+        d->rounding[k] += *lane_in(arena + signature->rounding.cells + k, i);
+}
+
+BGME_KERNEL rounding drawn_rounding(const draw *d)
+{
+    const rounding r = {splat(d->rounding[0]), splat(d->rounding[1]), splat(d->rounding[2])};
+    return r;
 }
 
 /* The part of the sum of squares that belongs to one outcome. */

@@ -20,7 +20,7 @@ typedef double real;
 #endif
 
 typedef real lane __attribute__((vector_size(BGME_LANES * sizeof(double))));
-typedef __typeof__((lane){0} < (lane){0}) lane_mask;
+typedef __typeof__(*(lane *)NULL < *(lane *)NULL) lane_mask;
 typedef lane cell;
 
 /* AVX-512 has 32 registers, the others 16. */
@@ -52,7 +52,8 @@ BGME_KERNEL void prefetch(const cell *at)
 /* Subtracting zero changes no number, not even -0. */
 BGME_KERNEL lane splat(double value)
 {
-    return (real)value - (lane){0};
+    const lane zero = {0};
+    return (real)value - zero;
 }
 
 BGME_KERNEL lane choose(lane_mask mask, lane if_true, lane if_false)
@@ -72,7 +73,8 @@ BGME_KERNEL lane mul_add(lane a, lane b, lane c)
 #elif BGME_LANES == 4
     return BGME_BY_PRECISION(_mm256_fmadd_pd, _mm256_fmadd_ps)(a, b, c);
 #elif BGME_FUSED && !defined(BGME_SINGLE)
-    return (lane){fma(a[0], b[0], c[0]), fma(a[1], b[1], c[1])};
+    const lane sum = {fma(a[0], b[0], c[0]), fma(a[1], b[1], c[1])};
+    return sum;
 #else
     return a * b + c;
 #endif
@@ -81,7 +83,8 @@ BGME_KERNEL lane mul_add(lane a, lane b, lane c)
 BGME_KERNEL lane square_root(lane a)
 {
 #if BGME_LANES == 8
-    return BGME_BY_PRECISION(_mm512_sqrt_pd, _mm512_sqrt_ps)(a);
+    /* With a full mask, since GCC 12 warns of its own header otherwise when it compiles C++. */
+    return BGME_BY_PRECISION(_mm512_maskz_sqrt_pd(0xFF, a), _mm512_maskz_sqrt_ps(0xFFFF, a));
 #elif BGME_LANES == 4
     return BGME_BY_PRECISION(_mm256_sqrt_pd, _mm256_sqrt_ps)(a);
 #else

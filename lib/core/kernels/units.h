@@ -38,9 +38,10 @@ BGME_KERNEL lane without_units(const bgme_signature *signature, const cell *aren
 }
 
 /* A sum of squares that has lost digits to underflow becomes NaN, which marks the event. */
-BGME_KERNEL double unless_underflown(const bgme_program *program, double sum)
+BGME_KERNEL lane unless_underflown(const bgme_program *program, lane sum)
 {
-    return program->n_single_cells && sum != 0 && fabs(sum) < 0x1p-120 ? (double)NAN : sum;
+    if (!program->n_single_cells) return sum;
+    return choose((sum != splat(0)) & (magnitude(sum) < splat(0x1p-120)), splat(NAN), sum);
 }
 
 #endif

@@ -14,7 +14,7 @@ typedef struct states {
 
 typedef struct product {
     const bgme_product_op *op;
-    double factor;
+    table_entry factor;
     const cell *arena;
     cell *out;
     states a, b, c;

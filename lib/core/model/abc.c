@@ -11,7 +11,7 @@ static const bgme_model_vertex vertex = {{BGME_PDG_A, BGME_PDG_B, BGME_PDG_C},
                                          (const int8_t[]){1, 0},
                                          {ABC, ABC}};
 
-static void evaluate(const double *parameter, bool complex_masses, double complex *coupling)
+static void evaluate(const double *parameter, bool complex_masses, bgme_complex_quad *coupling)
 {
     (void)complex_masses;
     coupling[ABC] = parameter[BGME_ABC_G];

@@ -4,8 +4,7 @@
 #define BGME_MODEL_MODEL_H
 
 #include "lib/core/model/particles.h"
-
-#include <complex.h>
+#include "lib/core/model/quad.h"
 
 /* The legs of a vertex stand in the order that is given here. */
 typedef enum bgme_lorentz {
@@ -70,7 +69,7 @@ typedef struct bgme_model {
     int strong_order; /* The one that counts powers of g_s. */
     const bgme_model_vertex *vertices;
     /* Fills coupling[BGME_FIRST_COUPLING ... n_couplings - 1]. */
-    void (*evaluate)(const double *parameter, bool complex_masses, double complex *coupling);
+    void (*evaluate)(const double *parameter, bool complex_masses, bgme_complex_quad *coupling);
     const bgme_quantum_number *quantum_numbers;
     const bgme_label *labels;
     const char *advice; /* Why a process that conserves them all may still have no diagram. */
@@ -85,11 +84,16 @@ static inline const bgme_model *bgme_model_of(bgme_model_id id)
                                   : &bgme_abc_model;
 }
 
+static inline bgme_complex_quad bgme_pole(bgme_quad mass, bgme_quad width)
+{
+    return mass * (mass - I * width);
+}
+
 /* The mass in numerators and couplings. The complex-mass scheme (Denner et al., hep-ph/0505042)
  * takes the root of the pole M^2 - i M Gamma. */
-static inline double complex bgme_scheme_mass(double mass, double width, bool complex_masses)
+static inline bgme_complex_quad bgme_scheme_mass(double mass, double width, bool complex_masses)
 {
-    return complex_masses && mass * width != 0 ? csqrt(mass * mass - I * (mass * width)) : mass;
+    return complex_masses && mass * width != 0 ? bgme_quad_sqrt(bgme_pole(mass, width)) : mass;
 }
 
 #endif

@@ -112,20 +112,20 @@ static double positron_charge(const double *parameter)
     return sqrt(4 * M_PI / parameter[BGME_AEWM1]);
 }
 
-static void evaluate_qed(const double *parameter, bool complex_masses, double complex *c)
+static void evaluate_qed(const double *parameter, bool complex_masses, bgme_complex_quad *c)
 {
     (void)complex_masses;
     c[A_LEPTON] = -positron_charge(parameter);
 }
 
 /* With complex masses the Yukawa couplings must follow those, or gauge invariance is lost. */
-static void evaluate_yukawas(const double *parameter, bool complex_masses, double complex vev,
-                             double complex *c)
+static void evaluate_yukawas(const double *parameter, bool complex_masses, bgme_complex_quad vev,
+                             bgme_complex_quad *c)
 {
     static const int fermions[] = {D, U, S, C, B, T, E, MU, TAU};
     for (int i = 0; i < COUNT(fermions); i++) {
         const bgme_particle *f = bgme_particle_by_pdg(BGME_MODEL_SM, fermions[i]);
-        const double complex mass =
+        const bgme_complex_quad mass =
             complex_masses ? bgme_scheme_mass(parameter[f->mass], parameter[f->width], true)
                            : parameter[f->yukawa];
         c[H_D + i] = -mass / vev;
@@ -133,11 +133,11 @@ static void evaluate_yukawas(const double *parameter, bool complex_masses, doubl
 }
 
 /* A fermion of charge Q couples to the Z with g / cw (T3 P_L - Q sw^2). */
-static void evaluate_currents(const double *parameter, double complex cw, double complex sw,
-                              double complex *c)
+static void evaluate_currents(const double *parameter, bgme_complex_quad cw, bgme_complex_quad sw,
+                              bgme_complex_quad *c)
 {
-    const double e = positron_charge(parameter);
-    const double complex g = e / sw, half = g / cw / 2, per_charge = -g / cw * sw * sw;
+    const bgme_quad e = positron_charge(parameter);
+    const bgme_complex_quad g = e / sw, half = g / cw / 2, per_charge = -g / cw * sw * sw;
     c[A_LEPTON] = -e;
     c[A_DOWN] = -e / 3;
     c[A_UP] = 2 * e / 3;
@@ -148,7 +148,7 @@ static void evaluate_currents(const double *parameter, double complex cw, double
     c[Z_LEPTON_L] = c[Z_LEPTON_R] - half;
     c[Z_DOWN_L] = c[Z_DOWN_R] - half;
     c[Z_UP_L] = c[Z_UP_R] + half;
-    c[W_LEPTON] = g / M_SQRT2;
+    c[W_LEPTON] = g / bgme_quad_sqrt(2);
     for (int ij = 0; ij < 9; ij++) {
         const double complex ckm = parameter[BGME_CKM_RE + ij] + I * parameter[BGME_CKM_IM + ij];
         c[W_UP + ij] = c[W_LEPTON] * ckm;
@@ -156,15 +156,17 @@ static void evaluate_currents(const double *parameter, double complex cw, double
     }
 }
 
-static void evaluate_standard(const double *parameter, bool complex_masses, double complex *c)
+static void evaluate_standard(const double *parameter, bool complex_masses, bgme_complex_quad *c)
 {
-    const double complex
-        mw = bgme_scheme_mass(parameter[BGME_MW], parameter[BGME_WW], complex_masses),
-        mz = bgme_scheme_mass(parameter[BGME_MZ], parameter[BGME_WZ], complex_masses),
-        mh = bgme_scheme_mass(parameter[BGME_MH], parameter[BGME_WH], complex_masses);
-    const double e = positron_charge(parameter);
-    const double complex cw = mw / mz, sw = csqrt(1 - cw * cw), g = e / sw;
-    const double complex vev = 2 * mw * sw / e, lambda = mh * mh / (2 * vev * vev);
+    const bgme_complex_quad mw = bgme_scheme_mass(parameter[BGME_MW], parameter[BGME_WW],
+                                                  complex_masses),
+                            mz = bgme_scheme_mass(parameter[BGME_MZ], parameter[BGME_WZ],
+                                                  complex_masses),
+                            mh = bgme_scheme_mass(parameter[BGME_MH], parameter[BGME_WH],
+                                                  complex_masses);
+    const bgme_quad e = positron_charge(parameter);
+    const bgme_complex_quad cw = mw / mz, sw = bgme_quad_sqrt(1 - cw * cw), g = e / sw;
+    const bgme_complex_quad vev = 2 * mw * sw / e, lambda = mh * mh / (2 * vev * vev);
     evaluate_currents(parameter, cw, sw, c);
     evaluate_yukawas(parameter, complex_masses, vev, c);
     c[WWA] = e;

@@ -16,7 +16,7 @@ static size_t count_values(const bgme_model *model)
 }
 
 static void evaluate(const bgme_theory *theory, const bgme_parameters *parameters,
-                     double complex *values)
+                     bgme_complex_quad *values)
 {
     const bgme_model *model = theory->model;
     double parameter[BGME_N_PARAMETERS];
@@ -29,11 +29,11 @@ static void evaluate(const bgme_theory *theory, const bgme_parameters *parameter
     for (int i = 0; i < model->particles.count; i++) {
         const double mass = parameter[model->particles.items[i].mass],
                      width = parameter[model->particles.items[i].width];
-        const double complex in_scheme =
+        const bgme_complex_quad in_scheme =
             bgme_scheme_mass(mass, width, theory->widths.complex_masses);
-        double complex *form = values + first_mass_of(model, i);
+        bgme_complex_quad *form = values + first_mass_of(model, i);
         form[BGME_ON_SHELL_MASS] = mass;
-        form[BGME_POLE] = mass * mass - I * (mass * width);
+        form[BGME_POLE] = bgme_pole(mass, width);
         form[BGME_SCHEME_MASS] = in_scheme;
         form[BGME_INVERSE_MASS2] = mass == 0 ? 0 : 1 / (in_scheme * in_scheme);
     }
@@ -149,7 +149,7 @@ bgme_change bgme_theory_try(bgme_theory *theory, const bgme_parameters *paramete
 
 void bgme_theory_swap(bgme_theory *theory)
 {
-    double complex *old = theory->values;
+    bgme_complex_quad *old = theory->values;
     theory->values = theory->candidates;
     theory->candidates = old;
 }

@@ -18,7 +18,7 @@ typedef struct bgme_theory {
     bgme_rules rules;
     /* By coupling: the model's, then the forms of each particle's mass. The candidates are those of
      * the last call of bgme_theory_try(). */
-    double complex *values, *candidates;
+    bgme_complex_quad *values, *candidates;
     BGME_ARRAY(int) pdg;               /* By species. */
     uint16_t guesses[UINT8_MAX + 1];   /* By the low bits of a PDG code: a species that has them. */
     const bgme_model_vertex **sources; /* By vertex of the rules. */

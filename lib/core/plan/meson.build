@@ -6,6 +6,7 @@ core_sources += files(
   'method.c',
   'plan.c',
   'resonances.c',
+  'rounding.c',
   'sectors.c',
   'structure.c',
   'survey.c',

@@ -44,6 +44,8 @@ typedef struct bgme_method {
 
     /* Single precision begins after the kinematics, or at the colour sum, or nowhere. */
     bool single_currents, single_colour_sum;
+    bool double_double;
+    bool estimates_rounding; /* See kernels/rounding.h. Double-double runs twice instead. */
     bool average, symmetry_factor, timelike_widths_only;
 } bgme_method;
 

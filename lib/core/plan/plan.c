@@ -63,7 +63,7 @@ static bgme_plan *begin_plan(const bgme_request *request)
     plan->budget = (bgme_budget){request->options->max_memory, request->bytes_taken, BGME_OK};
     bgme_rules_for_strategy(&plan->rules, &structure->rules, plan->method.singlet_gluon,
                             plan->method.basis == BGME_DRESSED, &plan->budget);
-    bgme_layout_init(&plan->layout, structure, &plan->budget);
+    bgme_layout_init(&plan->layout, structure, request->method.double_double, &plan->budget);
     if (plan->budget.status != BGME_OK) return plan;
     bgme_legs_init(&plan->legs, &plan->rules, structure->n_legs, structure->n_incoming,
                    structure->species, plan->method.one_state);
@@ -136,6 +136,7 @@ bgme_status bgme_plan_create(const bgme_request *request, bgme_plan **out)
     if (plan->budget.status == BGME_OK) choose_axes(plan);
     if (plan->budget.status == BGME_OK) bgme_plan_resonances(plan);
     if (plan->budget.status == BGME_OK) bgme_plan_tables(plan);
+    if (plan->budget.status == BGME_OK) bgme_plan_rounding(plan);
     const bgme_status status = plan->budget.status;
     if (status != BGME_OK) {
         bgme_plan_destroy(plan);
@@ -156,6 +157,7 @@ void bgme_plan_destroy(bgme_plan *plan)
     free(plan->colour_sums.items);
     free(plan->amplitudes.items);
     free(plan->sectors.items);
+    free(plan->rounding.measures.items);
     free(plan->words.items);
     free(plan->numbers.items);
     bgme_layout_release(&plan->layout);

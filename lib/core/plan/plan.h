@@ -7,6 +7,7 @@
 #include "lib/core/graph/graph.h"
 #include "lib/core/graph/legs.h"
 #include "lib/core/plan/couplings.h"
+#include "lib/core/plan/rounding.h"
 #include "lib/core/support/facts.h"
 
 typedef struct bgme_amplitude {
@@ -43,6 +44,7 @@ typedef struct bgme_plan {
     /* The strategy's tables. Programs start their maps and constants with them. */
     BGME_ARRAY(uint32_t) words;
     BGME_ARRAY(double) numbers;
+    bgme_rounding_table rounding;
     bgme_table_layout layout; /* Of the coupling table. The first program completes it. */
     int n_complex_parts;      /* Of the amplitudes: 1 if they are real, else 2. */
     int max_spread;           /* The number of legs with two states. */

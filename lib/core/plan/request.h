@@ -7,11 +7,11 @@
 
 /* The values of a structure's couplings, for one subprocess. */
 typedef struct bgme_values {
-    const double complex *of_theory;
+    const bgme_complex_quad *of_theory;
     const int *key; /* By coupling of the structure: its number in the theory. */
 } bgme_values;
 
-static inline double complex bgme_value(bgme_values values, int coupling)
+static inline bgme_complex_quad bgme_value(bgme_values values, int coupling)
 {
     return values.of_theory[values.key[coupling]];
 }

@@ -29,6 +29,15 @@ static bgme_cost mix_cost(const bgme_rows_op *rows, const uint32_t *step)
     return cost;
 }
 
+/* A term's operands were stored a moment ago, so most of them count as cached. */
+static bgme_cost estimate_cost(const bgme_rows_op *rows, const uint32_t *words)
+{
+    bgme_cost cost = {2.0 * rows->rank, 3.0 * rows->rank + rows->count};
+    for (uint32_t i = 0; i < rows->count; i++, words += 1 + BGME_SIZE_TERM_WORDS * words[0])
+        bgme_cost_add(&cost, (bgme_cost){4, 1}, words[0]);
+    return cost;
+}
+
 bgme_cost bgme_op_cost(const bgme_op *op, const uint32_t *maps)
 {
     if (op->kernel < BGME_OP_ADD_MOMENTA) return product_cost(op->kernel, &op->product);
@@ -40,6 +49,7 @@ bgme_cost bgme_op_cost(const bgme_op *op, const uint32_t *maps)
         return (bgme_cost){cells * rows->radix * __builtin_ctz(rows->radix),
                            2 * cells * rows->radix};
     case BGME_OP_MIX: return mix_cost(rows, maps + rows->map);
+    case BGME_OP_ESTIMATE: return estimate_cost(rows, maps + rows->matrix);
     case BGME_OP_ACCUMULATE: return (bgme_cost){cells, 3 * cells};
     case BGME_OP_SQUARE:
         return (bgme_cost){rows->rank * (rows->count - (rows->rank - 3.0) / 2) * width,

@@ -46,7 +46,8 @@ void bgme_lowering_release(bgme_lowering *lowering)
 
 static uint32_t entry_of(const bgme_lowering *l, double constant, int coupling, bool imaginary)
 {
-    return bgme_layout_entry(&l->plan->layout, constant, coupling, imaginary, &l->plan->budget);
+    return bgme_layout_entry(&l->plan->layout, constant, coupling,
+                             imaginary ? BGME_IMAGINARY_PART : BGME_REAL_PART, &l->plan->budget);
 }
 
 /* The entry that holds a leg's mass. Generated code knows the value of the one for zero. */
@@ -358,4 +359,23 @@ void bgme_lower_term(bgme_lowering *lowering, const bgme_term *term, bgme_place 
     else
         op.leg = leg_op(lowering, term);
     bgme_lower_op(lowering, op);
+}
+
+uint32_t bgme_lower_estimate(bgme_lowering *lowering, uint32_t at)
+{
+    bgme_plan *plan = lowering->plan;
+    const bgme_rounding_table *table = &plan->rounding;
+    if (!table->n_sums) return 0;
+    const bgme_rows_op rows = {.at = at,
+                               .rank = (uint32_t)table->measures.count,
+                               .map = (uint32_t)lowering->maps.count,
+                               .count = table->n_sums,
+                               .matrix = table->first_word};
+    for (size_t i = 0; i < table->measures.count; i++) {
+        BGME_PUSH(&plan->budget, lowering->maps, lowering->at[table->measures.items[i].node]);
+        BGME_PUSH(&plan->budget, lowering->maps, table->measures.items[i].n_squares);
+    }
+    bgme_lower_op(lowering,
+                  (bgme_op){BGME_OP_ESTIMATE, .out = plan->signature.rounding.cells, .rows = rows});
+    return BGME_FIRST_MEASURE + rows.rank + rows.count;
 }

@@ -42,6 +42,10 @@ void bgme_lower_term(bgme_lowering *lowering, const bgme_term *term, bgme_place 
 void bgme_lower_product(bgme_lowering *lowering, const bgme_term *term, bgme_place target,
                         bgme_other_rows others, bool first);
 
+/* Appends the estimate of the rounding error, if the plan has one. Its measures must be stored. It
+ * works in the cells from `at` on; returns how many those are. */
+uint32_t bgme_lower_estimate(bgme_lowering *lowering, uint32_t at);
+
 void bgme_lower_op(bgme_lowering *lowering, bgme_op op);
 void bgme_lower_zero(bgme_lowering *lowering, uint32_t at, uint32_t n_cells);
 

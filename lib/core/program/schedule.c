@@ -31,6 +31,7 @@ typedef struct scheduler {
     uint32_t row_cells; /* Of one sector. */
     uint32_t squares, n_squares, accumulators;
     size_t n_double_ops, n_double_cells, n_single_cells;
+    size_t estimate_end; /* Of the cells that the estimate of the rounding error works in. */
 } scheduler;
 
 static uint32_t extend(scheduler *s, size_t n_cells)
@@ -239,6 +240,16 @@ static void size_rows(scheduler *s)
                                                              : plan->sectors.count);
 }
 
+/* The estimate comes before anything else uses the cells that follow the kinematics, so it borrows
+ * them; but sampled colours keep their sums there from one run to the next. */
+static void schedule_estimate(scheduler *s)
+{
+    const bgme_rounding_table *table = &s->plan->rounding;
+    for (size_t i = 0; i < table->measures.count; i++) compute(s, table->measures.items[i].node);
+    s->estimate_end = s->n_cells + bgme_lower_estimate(&s->lowering, (uint32_t)s->n_cells);
+    if (s->plan->method.adds_orderings) s->n_cells = s->estimate_end;
+}
+
 /* Gives cells to the squares and the rows. What is handed from double to single precision has to
  * lie before the squares: the kinematics, or with mixed precision the rows. */
 static void lay_out_arena(scheduler *s)
@@ -248,9 +259,12 @@ static void lay_out_arena(scheduler *s)
         (size_t)bgme_plan_amplitude_cells(plan, s->lowering.spread) / s->width * s->row_stride;
     s->row_cells = (uint32_t)row_cells;
     s->n_cells = plan->graph.n_input_cells;
+    for (size_t i = 0; i < plan->rounding.measures.count; i++)
+        s->uses_left[plan->rounding.measures.items[i].node]++;
     /* Sums of momenta and their squares cancel too much for single precision. */
     schedule_early(s, 1U << BGME_OP_DENOMINATOR |
                           (plan->method.single_currents ? 1U << BGME_OP_ADD_MOMENTA : 0));
+    schedule_estimate(s);
     if (is_mixed(s)) s->row.at = extend(s, plan->sectors.count * row_cells);
     s->squares = extend(s, s->n_squares);
     if (!is_mixed(s)) s->row.at = extend(s, row_cells);
@@ -287,8 +301,13 @@ static void schedule(scheduler *s)
     lay_out_arena(s);
     const size_t cells_without_currents = s->n_cells, handover = schedule_sectors(s);
 
-    s->n_double_ops = !plan->method.single_colour_sum ? s->lowering.ops.count : handover;
-    s->n_double_cells = plan->method.single_currents ? s->squares + s->n_squares : s->n_cells;
+    const bgme_method *method = &plan->method;
+    s->n_double_ops = method->double_double       ? 0
+                      : method->single_colour_sum ? handover
+                                                  : s->lowering.ops.count;
+    s->n_double_cells =
+        method->single_currents || method->double_double ? s->squares + s->n_squares : s->n_cells;
+    if (s->n_double_cells < s->estimate_end) s->n_double_cells = s->estimate_end;
     s->n_single_cells = plan->method.single_currents ? s->n_cells
                         : is_mixed(s)                ? cells_without_currents
                                                      : 0;
@@ -316,13 +335,15 @@ static void fill_program(scheduler *s, bgme_program *program)
                               .spread = l->spread,
                               .n_cells = (uint32_t)s->n_double_cells,
                               .n_single_cells = (uint32_t)s->n_single_cells,
+                              .n_double_double_cells =
+                                  plan->method.double_double ? (uint32_t)s->n_cells : 0,
                               .squares = s->squares,
                               .n_runs = n_runs,
                               .run_length = s->n_squares / n_runs,
                               .n_ops = l->ops.count,
                               .n_maps = l->maps.count,
                               .n_constants = l->constants.count,
-                              .n_couplings = plan->layout.entries.count,
+                              .n_couplings = bgme_layout_length(&plan->layout),
                               .cost = l->cost,
                               .unmerged_cost = s->unmerged_cost,
                               .n_double_ops = s->n_double_ops};

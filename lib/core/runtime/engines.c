@@ -44,13 +44,13 @@ bgme_status bgme_family_forecast(bgme_group *group, const bgme_family *family, s
 static bgme_status reserve_tables(const bgme_family *family, bgme_kept_engine *kept)
 {
     bgme_budget unlimited = {.limit = SIZE_MAX};
-    const size_t size = family->members.count * kept->layout.entries.count;
+    const size_t size = family->members.count * bgme_layout_length(&kept->layout);
     return BGME_RESERVE(&unlimited, kept->tables, size) ? BGME_OK : unlimited.status;
 }
 
 static bgme_status bind(const bgme_group *group, const bgme_family *family, bgme_kept_engine *kept)
 {
-    const size_t length = kept->layout.entries.count, count = family->members.count;
+    const size_t length = bgme_layout_length(&kept->layout), count = family->members.count;
     const bgme_status status = reserve_tables(family, kept);
     if (status != BGME_OK) return status;
     for (size_t i = 0; i < count; i++)
@@ -62,8 +62,8 @@ static bgme_status bind(const bgme_group *group, const bgme_family *family, bgme
 bgme_status bgme_family_bind(const bgme_group *group, const bgme_family *family)
 {
     bgme_status status = BGME_OK;
-    for (int purpose = 0; purpose < BGME_N_KEPT_PURPOSES && status == BGME_OK; purpose++)
-        if (family->engines[purpose]) status = bind(group, family, family->engines[purpose]);
+    for (int i = 0; i < BGME_N_KEPT_ENGINES && status == BGME_OK; i++)
+        if (family->engines[i]) status = bind(group, family, family->engines[i]);
     return status;
 }
 
@@ -78,27 +78,47 @@ static void destroy(bgme_kept_engine *kept)
 
 void bgme_family_release_engines(bgme_family *family)
 {
-    for (int purpose = 0; purpose < BGME_N_KEPT_PURPOSES; purpose++)
-        destroy(atomic_exchange(&family->engines[purpose], NULL));
+    for (int i = 0; i < BGME_N_KEPT_ENGINES; i++)
+        destroy(atomic_exchange(&family->engines[i], NULL));
+    free(family->helicities.rows.items);
+    family->helicities = (bgme_helicity_table){0};
 }
 
 /* The steps from a request to an engine, and what they leave to be freed. */
 typedef struct attempt {
     bgme_request request;
-    bgme_helicity_table helicities;
+    bgme_options options;
     bgme_plan *plan;
     bgme_kept_engine *kept;
 } attempt;
 
-static bgme_status make_engine(bgme_group *group, const bgme_family *family, bgme_purpose purpose,
-                               attempt *a)
+/* Later tries are rare, so they are not worth compiling. A GPU samples colours in double precision
+ * at most. */
+static bgme_options options_of_try(const bgme_options *first, int try_number)
+{
+    bgme_options options = *first;
+    if (try_number == 0) return options;
+    options.precision = bgme_precision_of_try(first, try_number);
+    options.compile = BGME_COMPILE_OFF;
+    if (options.precision == BGME_PRECISION_DOUBLE_DOUBLE && options.colour == BGME_COLOUR_SAMPLED)
+        options.backend = BGME_BACKEND_CPU;
+    return options;
+}
+
+static bgme_status make_engine(bgme_group *group, bgme_family *family, bgme_purpose purpose,
+                               int try_number, attempt *a)
 {
     *a = (attempt){.request = bgme_member_request(group, member_of(group, family, 0), purpose),
+                   .options = options_of_try(&group->options, try_number),
                    .kept = calloc(1, sizeof *a->kept)};
     if (!a->kept) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory while planning");
-    a->request.helicities = &a->helicities;
-    bgme_status status = a->request.method.draws_helicities
-                             ? bgme_calibrate_helicities(&a->helicities, &a->request)
+    a->request.options = &a->options;
+    a->request.method = bgme_method_resolve(&a->options, purpose, a->request.structure);
+    a->request.bytes_taken =
+        group->catalogue.kept_bytes[try_number * BGME_N_KEPT_PURPOSES + purpose];
+    a->request.helicities = &family->helicities;
+    bgme_status status = a->request.method.draws_helicities && try_number == 0
+                             ? bgme_calibrate_helicities(&family->helicities, &a->request)
                              : BGME_OK;
     if (status == BGME_OK) status = bgme_plan_create(&a->request, &a->plan);
     if (status == BGME_OK) status = bgme_engine_create(a->plan, &a->kept->engine);
@@ -120,7 +140,6 @@ static void end_attempt(attempt *a)
 {
     destroy(a->kept);
     bgme_plan_destroy(a->plan);
-    free(a->helicities.rows.items);
 }
 
 /* Each plan has counted its own arenas, but the group keeps the largest beside all programs. */
@@ -154,10 +173,20 @@ static bgme_status describe(bgme_plan *plan, const bgme_engine *engine, bgme_fac
     return wants_target ? bgme_cuda_describe_target(plan, facts) : BGME_OK;
 }
 
+/* A call on device memory enqueues every try, and must not have to wait for a plan's upload. */
+static bgme_status plan_later_tries(bgme_group *group, bgme_family *family)
+{
+    bgme_status status = BGME_OK;
+    bgme_engine *engine;
+    for (int i = 1; status == BGME_OK && bgme_precision_of_try(&group->options, i) >= 0; i++)
+        status = bgme_family_plan_later(group, family, BGME_FOR_VALUES, i, &engine);
+    return status == BGME_ERR_LIMIT ? BGME_OK : status;
+}
+
 bgme_status bgme_family_plan(bgme_group *group, bgme_family *family)
 {
     attempt a;
-    bgme_status status = make_engine(group, family, BGME_FOR_VALUES, &a);
+    bgme_status status = make_engine(group, family, BGME_FOR_VALUES, 0, &a);
     if (status == BGME_OK) status = count_memory(group, a.plan);
     if (status == BGME_ERR_LIMIT) bgme_suggest_strategy(&a.request);
     if (status == BGME_OK) status = describe(a.plan, a.kept->engine, &family->facts);
@@ -169,16 +198,21 @@ bgme_status bgme_family_plan(bgme_group *group, bgme_family *family)
         a.kept = NULL;
     }
     end_attempt(&a);
-    return status;
+    return status == BGME_OK && family->engines[BGME_FOR_VALUES]->engine->enqueue
+               ? plan_later_tries(group, family)
+               : status;
 }
 
 /* Threads that find an engine missing all plan it, and the first to finish wins. That wastes a
  * little once, but needs no lock that a fork could leave held. */
 bgme_status bgme_family_plan_later(bgme_group *group, bgme_family *family, bgme_purpose purpose,
-                                   bgme_engine **out)
+                                   int try_number, bgme_engine **out)
 {
+    const int slot = try_number * BGME_N_KEPT_PURPOSES + purpose;
+    if (family->too_large >> slot & 1) return BGME_ERR_LIMIT;
     attempt a;
-    bgme_status status = make_engine(group, family, purpose, &a);
+    bgme_status status = make_engine(group, family, purpose, try_number, &a);
+    if (status == BGME_ERR_LIMIT && try_number) family->too_large |= 1U << slot;
     if (status == BGME_OK) status = bind_first(group, family, &a);
     if (status == BGME_ERR_LIMIT)
         bgme_error_append(
@@ -187,11 +221,11 @@ bgme_status bgme_family_plan_later(bgme_group *group, bgme_family *family, bgme_
                 : "; definite helicities and flows need the least with colour=lc-sampled");
     bgme_kept_engine *none = NULL;
     if (status == BGME_OK &&
-        atomic_compare_exchange_strong(&family->engines[purpose], &none, a.kept)) {
-        group->catalogue.kept_bytes[purpose] += a.plan->program_bytes;
+        atomic_compare_exchange_strong(&family->engines[slot], &none, a.kept)) {
+        group->catalogue.kept_bytes[slot] += a.plan->program_bytes;
         a.kept = NULL;
     }
-    if (status == BGME_OK) *out = family->engines[purpose]->engine;
+    if (status == BGME_OK) *out = family->engines[slot]->engine;
     end_attempt(&a);
     return status;
 }

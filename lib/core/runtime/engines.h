@@ -16,15 +16,26 @@ bgme_status bgme_family_forecast(bgme_group *group, const bgme_family *family, s
 /* Makes the engine for values. */
 bgme_status bgme_family_plan(bgme_group *group, bgme_family *family);
 
+/* The precision of an event's try number 0, 1 or 2, or -1 if there is no such try. */
+static inline int bgme_precision_of_try(const bgme_options *options, int number)
+{
+    if (number == 0) return options->precision;
+    if (options->rescue == BGME_OFF || options->precision == BGME_PRECISION_DOUBLE_DOUBLE)
+        return -1;
+    if (options->precision == BGME_PRECISION_DOUBLE) number++;
+    return number == 1 ? BGME_PRECISION_DOUBLE : number == 2 ? BGME_PRECISION_DOUBLE_DOUBLE : -1;
+}
+
 /* Makes one of the others, which was missing. Any number of threads may do so at once. */
 bgme_status bgme_family_plan_later(bgme_group *group, bgme_family *family, bgme_purpose purpose,
-                                   bgme_engine **out);
+                                   int try_number, bgme_engine **out);
 
 static inline bgme_status bgme_family_engine(bgme_group *group, bgme_family *family,
-                                             bgme_purpose purpose, bgme_engine **out)
+                                             bgme_purpose purpose, int try_number,
+                                             bgme_engine **out)
 {
-    const bgme_kept_engine *kept = family->engines[purpose];
-    if (!kept) return bgme_family_plan_later(group, family, purpose, out);
+    const bgme_kept_engine *kept = family->engines[try_number * BGME_N_KEPT_PURPOSES + purpose];
+    if (!kept) return bgme_family_plan_later(group, family, purpose, try_number, out);
     *out = kept->engine;
     return BGME_OK;
 }

@@ -8,6 +8,7 @@
 
 #include "backends/backend.h"
 #include "lib/core/plan/couplings.h"
+#include "lib/core/plan/helicities.h"
 #include "lib/core/plan/survey.h"
 #include "lib/core/support/pool.h"
 
@@ -33,11 +34,18 @@ typedef struct bgme_kept_engine {
     BGME_ARRAY(double) tables;
 } bgme_kept_engine;
 
+/* An imprecise event is evaluated again: after single precision in double, and after that in
+ * double-double. Each of these tries has an engine for each purpose. */
+enum { BGME_MAX_TRIES = 3, BGME_N_KEPT_ENGINES = BGME_MAX_TRIES * BGME_N_KEPT_PURPOSES };
+
 typedef struct bgme_family {
     bgme_structure structure;
     BGME_ARRAY(int) members; /* By coupling table. Those that are swapped have none of their own. */
     /* The first is planned with the handle, and the others when a batch first needs them. */
-    _Atomic(bgme_kept_engine *) engines[BGME_N_KEPT_PURPOSES];
+    _Atomic(bgme_kept_engine *) engines[BGME_N_KEPT_ENGINES];
+    _Atomic unsigned
+        too_large; /* A bit for each engine of a later try that max_memory rules out. */
+    bgme_helicity_table helicities; /* If they are sampled: so that every try draws the same. */
     bgme_signature signature;
     bgme_facts facts;
 } bgme_family;
@@ -64,7 +72,7 @@ typedef struct bgme_catalogue {
     BGME_ARRAY(bgme_route) routes; /* By member. A target is the index of a member. */
     BGME_ARRAY(uint32_t) targets;
     /* Of max_memory, which each purpose may fill: what stays, and the largest need for arenas. */
-    _Atomic size_t kept_bytes[BGME_N_KEPT_PURPOSES];
+    _Atomic size_t kept_bytes[BGME_N_KEPT_ENGINES];
     size_t arena_bytes;
 } bgme_catalogue;
 

@@ -4,5 +4,6 @@ core_sources += files(
   'engines.c',
   'group.c',
   'passes.c',
+  'rescue.c',
   'routing.c',
 )

@@ -1,22 +1,25 @@
 #include "lib/core/runtime/passes.h"
 
-bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *events,
+bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *events, int try_number,
                              bgme_passes *passes)
 {
     bgme_group *group = member->handle.group;
     bgme_family *family = member->family;
     *passes =
         (bgme_passes){.has_helicities = events->helicities || family->signature.strategy.helicity ==
-                                                                  BGME_HELICITY_SAMPLED};
+                                                                  BGME_HELICITY_SAMPLED,
+                      .runs_twice = group->options.rescue == BGME_ON &&
+                                    bgme_precision_of_try(&group->options, try_number) ==
+                                        BGME_PRECISION_DOUBLE_DOUBLE};
     bgme_status status = bgme_family_engine(
-        group, family, events->helicities ? BGME_FOR_FIXED_HELICITIES : BGME_FOR_VALUES,
+        group, family, events->helicities ? BGME_FOR_FIXED_HELICITIES : BGME_FOR_VALUES, try_number,
         &passes->values);
     if (status == BGME_OK &&
         (events->helicity_values || (events->chosen_helicities && !passes->has_helicities)))
-        status =
-            bgme_family_engine(group, family, BGME_FOR_ALL_HELICITIES, &passes->all_helicities);
+        status = bgme_family_engine(group, family, BGME_FOR_ALL_HELICITIES, try_number,
+                                    &passes->all_helicities);
     if (status == BGME_OK && events->colour_tags)
-        status = bgme_family_engine(group, family, BGME_FOR_FLOWS, &passes->flows);
+        status = bgme_family_engine(group, family, BGME_FOR_FLOWS, try_number, &passes->flows);
     return status;
 }
 
@@ -25,13 +28,20 @@ bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *event
 bgme_status bgme_passes_run(const bgme_passes *passes, const bgme_events *events,
                             bgme_location location, bgme_faults *faults)
 {
+    bgme_faults known = {0};
     bgme_events pass = *events;
     pass.chosen_helicities = passes->has_helicities ? events->chosen_helicities : NULL;
     pass.helicity_values = NULL;
     pass.colour_tags = NULL;
-    bgme_status status = bgme_engine_run(passes->values, &pass, location, faults);
+    bgme_status status =
+        bgme_engine_run(passes->values, &pass, location, passes->runs_twice ? &known : faults);
+    pass.first_opinion = events->me2;
+    pass.chosen_helicities = NULL;
+    if (status == BGME_OK && passes->runs_twice)
+        status = bgme_engine_run(passes->values, &pass, location, faults);
 
-    bgme_faults known = {0};
+    pass.first_opinion = NULL;
+    pass.rounding_errors = NULL;
     pass.me2 = NULL;
     pass.status = NULL;
     pass.chosen_helicities = passes->has_helicities ? NULL : events->chosen_helicities;

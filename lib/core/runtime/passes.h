@@ -8,6 +8,7 @@
 typedef struct bgme_passes {
     bgme_engine *values, *all_helicities, *flows;
     bool has_helicities; /* Whether the values are for definite helicities. */
+    bool runs_twice;     /* For a second opinion on the values. */
 } bgme_passes;
 
 /* Where a batch's arrays are. */
@@ -17,7 +18,7 @@ typedef struct bgme_location {
 } bgme_location;
 
 /* Finds the engines that the arrays of `events` call for, and plans those that are missing. */
-bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *events,
+bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *events, int try_number,
                              bgme_passes *passes);
 
 bgme_status bgme_passes_run(const bgme_passes *passes, const bgme_events *events,
@@ -28,19 +29,6 @@ static inline bgme_status bgme_engine_run(bgme_engine *engine, const bgme_events
 {
     return location.on_device ? engine->enqueue(engine, events, location.stream)
                               : engine->evaluate(engine, events, faults);
-}
-
-/* For a member that is not swapped. It sets the events' table. */
-static inline bgme_status bgme_member_evaluate(const bgme_member *member, bgme_events *events,
-                                               bgme_location location, bgme_faults *faults)
-{
-    events->table = member->table;
-    if (!events->helicities && !events->chosen_helicities && !events->helicity_values)
-        return bgme_engine_run(member->family->engines[BGME_FOR_VALUES]->engine, events, location,
-                               faults);
-    bgme_passes passes;
-    const bgme_status status = bgme_passes_find(member, events, &passes);
-    return status == BGME_OK ? bgme_passes_run(&passes, events, location, faults) : status;
 }
 
 #endif

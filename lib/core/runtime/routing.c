@@ -46,7 +46,7 @@ static bgme_status add_slices(router *r, uint32_t target, uint32_t first, uint32
 {
     bgme_passes passes;
     const bgme_status status =
-        bgme_passes_find(r->group->catalogue.members.items[target], r->events, &passes);
+        bgme_passes_find(r->group->catalogue.members.items[target], r->events, 0, &passes);
     if (status != BGME_OK) return status;
     const size_t grain = passes.values->grain;
     const uint32_t length =
@@ -68,7 +68,7 @@ static bgme_status sort_window(router *r, size_t count, bgme_faults *faults)
             r->next[route->target]++;
         } else {
             reject_event(r->events, r->base + i);
-            bgme_faults_merge(faults, (bgme_faults){1, r->base + i, BGME_EVENT_BAD_INPUT});
+            bgme_faults_add(faults, r->base + i, BGME_EVENT_BAD_INPUT);
         }
     }
     r->n_slices = r->longest_slice = 0;
@@ -165,10 +165,11 @@ bgme_status bgme_route_events(const bgme_process *process, const bgme_events *ev
 {
     bgme_group *group = process->group;
     const bgme_catalogue *c = &group->catalogue;
-    bgme_routing routing = {c->routes.items, c->targets.items, c->routes.count, c->targets.count};
+    bgme_routing routing = {c->routes.items, c->targets.items, c->routes.count, c->targets.count,
+                            false};
     if (process->only) {
         const bgme_route *route = &c->routes.items[process->only->index];
-        routing = (bgme_routing){route, &route->target, 1, 1};
+        routing = (bgme_routing){route, &route->target, 1, 1, false};
     }
     if (!location.on_device)
         return route_on_host(&(router){.group = group, .routing = routing, .events = events},

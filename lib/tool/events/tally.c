@@ -95,6 +95,7 @@ const char *explain_event_status(int32_t status)
         return "momentum is not conserved (check the legs; momenta=repair mends rounding)";
     case BGME_EVENT_POLE: return "a propagator is on its pole, or the value is out of range";
     case BGME_EVENT_BAD_INPUT: return "an input such as alpha_s is invalid";
+    case BGME_EVENT_IMPRECISE: return "rounding spoils its value, even in double-double precision";
     case EVENT_BAD_HELICITY: return "a leg cannot have the helicity that the event gives it";
     default: return "the library rejects it";
     }

@@ -85,5 +85,6 @@ void double_trim_pools(void);
 
 struct bgme_launch;
 void double_run_single_lane(const struct bgme_launch *launch, size_t thread);
+void double_run_double_double_lane(const struct bgme_launch *launch, size_t thread);
 
 #endif

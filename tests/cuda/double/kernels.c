@@ -24,6 +24,7 @@ static const struct {
                {double_blocks, NULL},
                {single_blocks, NULL},
                {"bgme_run_single_lane", double_run_single_lane},
+               {"bgme_run_double_double_lane", double_run_double_double_lane},
                BGME_CUDA_KERNELS(KERNEL) BGME_ROUTE_KERNELS(NAME_ALONE)};
 
 enum { N_KERNELS = sizeof kernels / sizeof *kernels };

@@ -3,7 +3,10 @@ double_args = host_kernel_args + cuda_args
 
 driver_double = shared_library('cuda',
   files('blocks.c', 'devices.c', 'draws.c', 'kernels.c', 'memory.c', 'points.c', 'routes.c', 'single.c', 'streams.c'),
+  'double_double.cpp',
   c_args: double_args,
+  cpp_args: host_kernel_args,
+  link_language: 'c',
   include_directories: internal_include,
   link_with: host_blocks,
   dependencies: [m_dep, threads_dep],

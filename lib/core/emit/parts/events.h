@@ -19,8 +19,7 @@ BGME_KERNEL size_t evaluate_lanes(const bgme_events *events, size_t first, const
         *lane_in(arena + BGME_STRONG_CELL(signature->n_legs), i) =
             events->alpha_s ? events->alpha_s[event] : events->default_alpha_s;
     }
-    cell status, value;
-    store(&status, begin_events(signature, couplings, arena));
+    const lane checked = begin_events(signature, couplings, arena);
 
     cell shares[1 << SPREAD];
 #ifdef __CUDACC__
@@ -32,12 +31,17 @@ BGME_KERNEL size_t evaluate_lanes(const bgme_events *events, size_t first, const
         run_operations(couplings, arena);
         store(shares + choice, add_squares(&frozen.program, arena));
     }
-    store(&value, add_pairwise(shares, 1 << SPREAD, 1) * event_weight(signature, arena));
+    const lane sum = add_pairwise(shares, 1 << SPREAD, 1);
+    const judgement v = judge_rounding(signature, load_rounding(signature, arena), sum, checked);
+    cell value, status, error2;
+    store(&value, sum * event_weight(signature, arena));
+    store(&status, v.status);
+    store(&error2, v.error2);
 
     size_t n_bad = 0;
     for (int i = 0; i < BGME_LANES && first + i <= last; i++)
-        n_bad += finish_event(events, first + i, *lane_in(&value, i), (int)*lane_in(&status, i)) !=
-                 BGME_EVENT_OK;
+        n_bad += finish_event(signature, events, first + i, *lane_in(&value, i),
+                              (int)*lane_in(&status, i), *lane_in(&error2, i)) != BGME_EVENT_OK;
     return n_bad;
 }
 

@@ -52,6 +52,7 @@ class EventStatus(enum.IntEnum):
     POLE = 4
     BAD_INPUT = 5
     NO_DRAW = 6
+    IMPRECISE = 7
 
 
 class Error(Exception):
@@ -82,6 +83,7 @@ class Batch(ctypes.Structure):
         ("colour_tags", c_void_p),
         ("helicity_values", c_void_p),
         ("subprocess", c_void_p),
+        ("rounding_errors", c_void_p),
     )
 
 
