@@ -52,7 +52,7 @@ int main(int argc, char **argv)
     } checks[] = {{"blocks", check_tables_in_blocks, 1}, {"tables", check_tables, 1},
                   {"layouts", check_layouts, 1},         {"strategies", check_strategies, 8},
                   {"batches", check_batches, 3},         {"groups", check_groups, 2},
-                  {"rounding", check_rounding, 1}, {"compiled", check_compiled, 1}};
+                  {"rounding", check_rounding, 1},       {"compiled", check_compiled, 1}};
     const size_t most = argc > 2 ? strtoul(argv[2], NULL, 10) : SIZE_MAX;
     for (size_t i = 0; argc > 1 && i < COUNT(checks); i++) {
         if (strcmp(argv[1], checks[i].name) != 0 || most < checks[i].least) continue;

@@ -34,12 +34,9 @@ void check_rounding(size_t most_events)
     static const struct {
         const char *scheme, *precision;
         double bound;
-    } ways[] = {{IN_BLOCKS, "", 1e-8},
-                {IN_BLOCKS, "precision=float", 1e-3},
-                {IN_THREADS, "", 1e-8},
-                {IN_THREADS, "precision=float", 1e-3},
-                {WITH_CUBLAS, "", 1e-8},
-                {"backend=cuda", "precision=double-double", 1e-13}};
+    } ways[] = {{IN_BLOCKS, "", 1e-8},   {IN_BLOCKS, "precision=float", 1e-3},
+                {IN_THREADS, "", 1e-8},  {IN_THREADS, "precision=float", 1e-3},
+                {WITH_CUBLAS, "", 1e-8}, {"backend=cuda", "precision=double-double", 1e-13}};
     const size_t n = most_events < 20000 ? most_events : 20000;
     for (size_t p = 0; p < COUNT(processes); p++) {
         bgme_process *cpu = create(processes[p], "precision=double-double", "");

@@ -95,7 +95,8 @@ BGME_KERNEL table_entry operator/(double a, table_entry b)
     }
 BGME_COMPARISON(<)
 BGME_COMPARISON(<=)
-BGME_COMPARISON(>) BGME_COMPARISON(==)
+BGME_COMPARISON(>)
+BGME_COMPARISON(==)
 
     BGME_KERNEL lane load(const cell *at)
 {

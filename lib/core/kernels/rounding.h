@@ -99,7 +99,7 @@ typedef struct judgement {
  * One helicity's value is often zero, and then has no digit in any precision. It passes if it is
  * mere noise, and the kinematics leave no room for that noise to matter in the sum. */
 BGME_KERNEL judgement judge_rounding(const bgme_signature *signature, rounding r, lane sum,
-                                   lane status)
+                                     lane status)
 {
     const bgme_rounding_check *check = &signature->rounding;
     judgement v = {status, splat(0)};
