@@ -63,7 +63,7 @@ static void time_batches(const bgme_process *process, size_t n)
     if (!me2 || !sorted || !shuffled) abort();
     oracle_random random = {1};
     for (size_t i = 0; i < n; i++) {
-        const size_t other = (size_t)(oracle_uniform(&random) * (double)(i + 1));
+        const size_t other = (size_t)(oracle_random_uniform(&random) * (double)(i + 1));
         sorted[i] = (int32_t)(i * (size_t)bgme_process_subprocess_count(process) / n);
         shuffled[i] = shuffled[other];
         shuffled[other] = sorted[i];

@@ -7,13 +7,13 @@ static int compare_doubles(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* Checks the median and the largest relative difference from double precision. It cannot be zero,
- * or the option would have had no effect. */
+/* Checks the median and the largest relative difference from double precision, with no rescue. It
+ * cannot be zero, or the option would have had no effect. */
 static void check_against_double(const char *text, const char *options, const char *precision,
                                  size_t n, const double *momenta, double median, double largest)
 {
     char all[512];
-    snprintf(all, sizeof all, "%s %s", options, precision);
+    snprintf(all, sizeof all, "%s %s rescue=off", options, precision);
     bgme_process *exact = create(text, options), *rough = create(text, all);
     double *want = calloc(n, sizeof *want), *got = calloc(n, sizeof *got);
     assert_ok(bgme_evaluate(exact, n, momenta, want));
@@ -94,7 +94,7 @@ TEST(twelve_legs_stay_in_range)
                          1e-6, 1e-5);
 }
 
-TEST(a_value_out_of_range_marks_its_event)
+TEST(a_value_out_of_range_is_rescued_or_marks_its_event)
 {
     static const char *const couplings[] = {"model=abc gABC=1e15", "model=abc gABC=1e-9"};
     for (size_t i = 0; i < COUNT(couplings); i++) {
@@ -102,10 +102,13 @@ TEST(a_value_out_of_range_marks_its_event)
         snprintf(options, sizeof options, "%s precision=float", couplings[i]);
         const double event[] = {5, 0,        0, sqrt(24), 5, 0,         0, -sqrt(24),
                                 5, sqrt(24), 0, 0,        5, -sqrt(24), 0, 0};
+        assert_close(options, value_of("a b > a b", options, event),
+                     value_of("a b > a b", couplings[i], event), 1e-12);
+        snprintf(options, sizeof options, "%s precision=float rescue=off", couplings[i]);
         bgme_process *process = create("a b > a b", options);
         double me2 = 0;
         assert_error(bgme_evaluate(process, 1, event, &me2), BGME_ERR_EVENT, "range");
-        assert_true(isnan(me2) && value_of("a b > a b", couplings[i], event) > 0);
+        assert_true(isnan(me2));
         bgme_process_destroy(process);
     }
 }
@@ -142,7 +145,7 @@ int main(void)
         cmocka_unit_test(the_reference_events_keep_their_digits),
         cmocka_unit_test(every_strategy_and_instruction_set_has_them),
         cmocka_unit_test(twelve_legs_stay_in_range),
-        cmocka_unit_test(a_value_out_of_range_marks_its_event),
+        cmocka_unit_test(a_value_out_of_range_is_rescued_or_marks_its_event),
         cmocka_unit_test(bits_do_not_depend_on_the_batch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,7 +44,7 @@ TEST(double_double_gives_the_reference_values)
         if (t.n_legs > 7) continue;
         const bgme_batch batch = {.n_events = (size_t)t.n_events, .momenta = t.momenta};
         double *me2 = values_of(t.process, t.options, "precision=double-double", batch);
-        for (int e = 0; e < t.n_events; e++) assert_close(t.process, me2[e], t.me2[e], 1e-10);
+        for (int e = 0; e < t.n_events; e++) assert_close(t.process, me2[e], t.values[0][e], 1e-10);
         free(me2);
     }
 }

@@ -4,6 +4,7 @@ foreach name, more : {'colour': [], 'graph': [], 'model': [], 'schedule': ['veri
     executable('test_' + name, 'test_' + name + '.c', more,
       dependencies: [support_dep, cmocka_dep],
       link_with: libbgme.get_static_lib(),
+      override_options: ['optimization=1'], # Kernels that are half inlined get false warnings.
     ),
     suite: 'unit',
     timeout: 300,
