@@ -278,7 +278,7 @@ TEST(foreign_pointers_and_streams_are_refused)
 
 TEST(short_memory_shrinks_the_chunks)
 {
-    bgme_process *handle = create(process, "backend=cuda");
+    bgme_process *handle = create(process, "backend=cuda rescue=off");
     caller *user = caller_open(0);
     const bgme_batch batch = caller_batch(user, handle, N_EVENTS, momenta);
     const double bytes_per_warp =

@@ -1,5 +1,6 @@
 /* compile=on on the CPU: its bits, and how it treats the compiler and the host. */
 #include "tests/support/check.h"
+#include "tests/support/singular.h"
 
 #include <bgme/inspect.h>
 #include <errno.h>
@@ -52,7 +53,10 @@ typedef struct results {
 static results evaluate(const bgme_process *handle)
 {
     const size_t length = 4 * (size_t)bgme_process_legs(handle);
-    double *momenta = draw_events(handle, 3, N_EVENTS);
+    /* Some of these events are rescued, so the code must also estimate as the interpreter does. */
+    double *momenta = bgme_process_incoming(handle) == 2
+                          ? draw_singular_events(handle, 2000, 4, 3, N_EVENTS)
+                          : draw_events(handle, 3, N_EVENTS);
     results r;
     assert_ok(bgme_evaluate(handle, N_EVENTS, momenta, r.together));
     for (size_t e = 0; e < N_EVENTS; e++) r.alone[e] = value_at(handle, momenta + e * length);

@@ -76,7 +76,7 @@ TEST(max_memory_is_kept)
         bgme_process *process = NULL;
         for (size_t limit = MIB / 4; !process; limit *= 2) {
             char options[96];
-            snprintf(options, sizeof options, "%s max_memory=%zu", cases[i][1], limit);
+            snprintf(options, sizeof options, "%s rescue=off max_memory=%zu", cases[i][1], limit);
             allocator_cap(limit + MIB);
             const bgme_status status = bgme_process_create(cases[i][0], options, &process);
             if (!process) assert_error(status, BGME_ERR_LIMIT, "max_memory");

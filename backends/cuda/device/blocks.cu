@@ -18,8 +18,8 @@ extern "C" __global__ void __launch_bounds__(BGME_MAX_BLOCK_WARPS *BGME_WARP, 1)
 {
     extern __shared__ piece shared[];
     const int event_bits = launch.shape.event_bits;
-    for (size_t first = (size_t)blockIdx.x << event_bits; has_work(&launch, first);
-         first += (size_t)gridDim.x << event_bits) {
+    for (uint32_t first = blockIdx.x << event_bits; has_work(&launch, first);
+         first += gridDim.x << event_bits) {
         block_thread t;
         begin_block_thread(&launch, shared, first, threadIdx.x, &t);
         for (int phase = 0; phase < launch.shape.n_phases; phase++) {

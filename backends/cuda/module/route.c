@@ -57,16 +57,27 @@ static bgme_status route_window(const router *r, const bgme_events *window)
     return BGME_OK;
 }
 
+/* Halves the window until the device has the memory for it. */
+static bgme_status take_memory(const bgme_gpu *gpu, const bgme_events *events, size_t n_routes,
+                               size_t *window, CUstream stream, CUdeviceptr *memory)
+{
+    for (;; *window /= 2) {
+        const size_t bytes = bgme_packed_bytes(events, *window) + *window * sizeof(uint32_t) +
+                             n_routes * (sizeof(uint32_t) + sizeof(bgme_route));
+        const bgme_status status =
+            BGME_CU(cuMemAllocFromPoolAsync, memory, bytes, gpu->pool, stream);
+        if (status != BGME_ERR_MEMORY || *window == 1) return status;
+    }
+}
+
 bgme_status bgme_gpu_route(const bgme_gpu *gpu, const bgme_events *events,
                            const bgme_routing *routing, bgme_enqueue_packed *run, void *context,
                            CUstream stream)
 {
-    const size_t window = events->count < WINDOW ? events->count : WINDOW;
-    const size_t packed_bytes = bgme_packed_bytes(events, window);
-    const size_t bytes = packed_bytes + window * sizeof(uint32_t) +
-                         routing->n_routes * (sizeof(uint32_t) + sizeof(bgme_route));
+    size_t window = events->count < WINDOW ? events->count : WINDOW;
     CUdeviceptr memory;
-    BGME_TRY(BGME_CU(cuMemAllocFromPoolAsync, &memory, bytes, gpu->pool, stream));
+    BGME_TRY(take_memory(gpu, events, routing->n_routes, &window, stream, &memory));
+    const size_t packed_bytes = bgme_packed_bytes(events, window);
     router r = {gpu, routing, run, context, stream, .packed = bgme_device_pointer(memory)};
     r.event_in_slot = bgme_device_pointer(memory + packed_bytes);
     r.counts = r.event_in_slot + window;

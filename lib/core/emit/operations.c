@@ -168,6 +168,9 @@ static void write_straight(FILE *file, const bgme_program *program)
     for (size_t i = 0; i < program->n_ops; i++) fprintf(file, "    step_%zu(couplings, own);\n", i);
     for (uint32_t at = program->squares; at < end_of_squares(program); at++)
         fprintf(file, "    arena[%u] = own[%u];\n", at, at);
+    const uint32_t estimate = program->signature.rounding.cells;
+    for (uint32_t at = estimate; estimate && at < estimate + BGME_ROUNDING_CELLS; at++)
+        fprintf(file, "    arena[%u] = own[%u];\n", at, at);
     fputs("}\n", file);
 }
 

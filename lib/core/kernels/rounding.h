@@ -18,6 +18,8 @@
 #define BGME_SINGLE_ERROR (4 * 0x1p-24)
 #define BGME_DOUBLE_LIMIT 2e-9
 #define BGME_SINGLE_LIMIT 1.5e-4
+/* The sizes are means over all states, so one draw can be further from its estimate. */
+#define BGME_MARGIN_FOR_PARTS 4
 /* Two runs can agree by chance, but seldom to a hundredth of their error. */
 #define BGME_SECOND_OPINION_LIMIT 1e-10
 
@@ -38,6 +40,13 @@ BGME_KERNEL lane measure(const uint32_t *words, const cell *arena)
     const lane two = mul_add(load(at + 1), load(at + 1), first * first);
     if (words[1] == 2) return two;
     return mul_add(load(at + 3), load(at + 3), mul_add(load(at + 2), load(at + 2), two));
+}
+
+/* A helicity that the caller gives, or a draw of colours, often has the value zero. */
+BGME_KERNEL bool may_vanish(const bgme_signature *signature)
+{
+    return signature->strategy.helicity == BGME_HELICITY_FIXED ||
+           signature->strategy.colour == BGME_COLOUR_SAMPLED;
 }
 
 /* A sum is its number of terms, and for each the words (weight, a, b, c, d) of
@@ -70,8 +79,7 @@ BGME_KERNEL void estimate_rounding(const bgme_program *program, const bgme_rows_
     const lane each = mul_add(splat(fine), load(last + BGME_SUM_SHARP_POLES), own);
     const lane steepness = splat(1) + load(last + BGME_SUM_POLES) + load(last + BGME_SUM_BOOSTS);
     lane worst = own;
-    for (int i = 3; signature->rounding.is_part && i < signature->n_legs; i++)
-        worst = worst * steepness;
+    for (int i = 3; may_vanish(signature) && i < signature->n_legs; i++) worst = worst * steepness;
     cell *out = arena + signature->rounding.cells;
     store(out, each * load(last + BGME_SUM_DIAGRAMS));
     store(out + 1, mul_add(splat(fine), load(last + BGME_SUM_POLES),
@@ -96,8 +104,8 @@ typedef struct judgement {
 /* A good event whose error may be too large gets BGME_EVENT_IMPRECISE. So does one that is out of
  * range in single precision; in double precision, that is a pole.
  *
- * One helicity's value is often zero, and then has no digit in any precision. It passes if it is
- * mere noise, and the kinematics leave no room for that noise to matter in the sum. */
+ * A zero has no digit in any precision. Where a value may vanish, it passes if it is mere noise,
+ * and the kinematics leave no room for that noise to matter in the sum. */
 BGME_KERNEL judgement judge_rounding(const bgme_signature *signature, rounding r, lane sum,
                                      lane status)
 {
@@ -113,12 +121,13 @@ BGME_KERNEL judgement judge_rounding(const bgme_signature *signature, rounding r
         ratio = mul_add(ratio, ratio * splat(sums * sums / (error * error * error * error)), ratio);
     }
     v.error2 = ratio + r.floor;
-    const double limit = check->single_colour_sum ? BGME_SINGLE_LIMIT : BGME_DOUBLE_LIMIT;
+    const double limit = (check->single_colour_sum ? BGME_SINGLE_LIMIT : BGME_DOUBLE_LIMIT) /
+                         (check->is_part ? BGME_MARGIN_FOR_PARTS : 1);
     const lane doubted = splat(BGME_EVENT_IMPRECISE);
     lane outcome = choose(v.error2 <= splat(limit * limit), status, doubted);
-    if (check->is_part && !check->single_colour_sum)
+    if (may_vanish(signature) && !check->single_colour_sum)
         outcome = choose((size <= r.noise) & (r.worst <= splat(limit)), status, outcome);
-    if (!check->single_colour_sum) outcome = choose(size <= splat(DBL_MAX), outcome, status);
+    outcome = choose(size <= splat(DBL_MAX), outcome, check->single_colour_sum ? doubted : status);
     v.status = choose(status == splat(BGME_EVENT_OK), outcome, status);
     return v;
 }

@@ -351,8 +351,11 @@ static void write_sums(builder *b)
 void bgme_plan_rounding(bgme_plan *plan)
 {
     const bgme_method *method = &plan->method;
+    /* The orderings of sampled colours cancel as diagrams do, and are added in the colour sum. */
+    const bool single_terms =
+        method->single_currents || (method->single_colour_sum && method->adds_orderings);
     plan->signature.rounding =
-        (bgme_rounding_check){.single_currents = method->single_currents,
+        (bgme_rounding_check){.single_currents = single_terms,
                               .single_colour_sum = method->single_colour_sum,
                               .is_part = method->one_state || method->draws_colours};
     if (!method->estimates_rounding) return;
