@@ -94,9 +94,8 @@ typedef struct bgme_batch {
     int32_t *colour_tags;
     /** Out: [n_events][bgme_process_helicity_count()], the part of |M|^2 for each helicity. */
     double *helicity_values;
-    /** In: [n_events], each event's subprocess, in any order; needed if the handle has several. All
-     *  rows then have the lengths of the group, and a subprocess with fewer legs uses their start.
-     */
+    /** In: [n_events], each event's subprocess, in any order; needed if the handle has several.
+     *  Rows then have the group's lengths, and a subprocess with fewer legs uses their start. */
     const int32_t *subprocess;
     /** Out: [n_events], an estimate of each value's relative rounding error, which errs on the high
      *  side. It needs `rescue=on`, which is the default. */
@@ -118,8 +117,8 @@ BGME_API const char *bgme_last_error(void);
 
 /** Plan a process.
  *  @param[in]  process Names ("g g > t t~ g", "u u~ > u u~ QED=2") or PDG codes ("21 21 -> 6 -6").
- *                      The names p, j, l+, l-, vl and vl~ make it a group ("p p > e+ e- 2j"), and
- * so do several processes with semicolons between them.
+ *                      The names p, j, l+, l-, vl and vl~ make it a group ("p p > e+ e- 2j"),
+ *                      and so do several processes with semicolons between them.
  *  @param[in]  options "key=value" pairs, separated by spaces or commas; NULL for the defaults.
  *                      Of two values for one key, the later holds.
  *  @param[out] out     The handle, to be freed by bgme_process_destroy(); NULL on failure. */
@@ -127,8 +126,8 @@ BGME_API bgme_status bgme_process_create(const char *process, const char *option
                                          bgme_process **out);
 
 /** Append subprocesses, written as for bgme_process_create(). They share programs with those that
- * are there. No other thread may use the handle meanwhile, and its name is replaced. A failure
- * changes nothing. */
+ *  are there. No other thread may use the handle meanwhile, and its name is replaced. A failure
+ *  changes nothing. */
 BGME_API bgme_status bgme_process_add(bgme_process *process, const char *more);
 
 /** Free a handle that no thread is using. NULL is ignored. */
@@ -152,8 +151,7 @@ BGME_API bgme_status bgme_evaluate(const bgme_process *process, size_t n_events,
  *  device memory does not wait, so it reports bad events only through `status` and NaN. */
 BGME_API bgme_status bgme_evaluate_batch(const bgme_process *process, const bgme_batch *batch);
 
-/* Subprocesses. A group has both orders of unequal beams, and each set of outgoing flavours once.
- */
+/* Subprocesses. A group has both orders of unequal beams, and each outgoing set once. */
 
 /** The number of subprocesses, which is 1 for a plain process; 0 for NULL. */
 BGME_API int bgme_process_subprocess_count(const bgme_process *process);
@@ -163,7 +161,7 @@ BGME_API int bgme_process_subprocess_count(const bgme_process *process);
 BGME_API const bgme_process *bgme_process_subprocess(const bgme_process *process, int index);
 
 /** Find a subprocess from its PDG codes. Where several fit, it takes one that keeps the caller's
- * order of all legs, or else of the beams.
+ *  order of all legs, or else of the beams.
  *  @param[in]  pdg   [n_legs], the incoming first; on each side in any order.
  *  @param[out] order [n_legs], or NULL. Leg l of the subprocess is the caller's leg order[l].
  *  @return Its index, or -1 if there is none. */
@@ -171,7 +169,7 @@ BGME_API int bgme_process_find(const bgme_process *process, int n_incoming, int 
                                const int *pdg, int *order);
 
 /** The first subprocess that is known to have the same matrix element as this one, leg by leg, at
- * the present parameters; -1 if there is no such subprocess. */
+ *  the present parameters; -1 if there is no such subprocess. */
 BGME_API int bgme_process_equivalent(const bgme_process *process, int index);
 
 /* Facts about a handle. Strings live as long as the handle. Of a group, counts are the largest that
@@ -228,7 +226,7 @@ BGME_API bgme_status bgme_process_get_parameter(const bgme_process *process, con
                                                 double *value);
 
 /** Set a parameter. No other thread may use the handle meanwhile. A failure changes nothing. It
- * plans again only if a coupling, mass or width reaches or leaves zero. */
+ *  plans again only if a coupling, mass or width reaches or leaves zero. */
 BGME_API bgme_status bgme_process_set_parameter(bgme_process *process, const char *name,
                                                 double value);
 

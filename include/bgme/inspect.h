@@ -24,13 +24,12 @@ BGME_API int bgme_process_fact(const bgme_process *process, int index, const cha
 /** Read one propagator of the diagrams that a subprocess takes. A group of several has none.
  *  @param[out] pdg   The particle that flows into `legs`.
  *  @param[out] legs  Bit l for leg l, with all legs taken as outgoing. Of the propagator's two
- * sides, it is the one without leg 0.
+ *                    sides, it is the one without leg 0.
  *  @param[out] width In GeV, as the matrix element has it; see the option `external_widths`. */
 BGME_API int bgme_process_propagator(const bgme_process *process, int index, int *pdg,
                                      uint32_t *legs, double *mass, double *width);
 
-/** Read the lowest and highest power that the amplitude has of one coupling order, such as "QED".
- */
+/** Read the lowest and highest power of one coupling order, such as "QED", in the amplitude. */
 BGME_API int bgme_process_order(const bgme_process *process, int index, const char **name,
                                 int *lowest, int *highest);
 
@@ -42,15 +41,14 @@ BGME_API int bgme_process_particle(const bgme_process *process, int index, int *
 /** The name of a parameter of the model, counted from 0; NULL after the last. */
 BGME_API const char *bgme_process_parameter_name(const bgme_process *process, int index);
 
-/** The key of an option that bgme_process_get_option() takes, counted from 0; NULL after the last.
- */
+/** The key of an option that bgme_process_get_option() takes, from 0 on; NULL after the last. */
 BGME_API const char *bgme_process_option_name(const bgme_process *process, int index);
 
 /** A capacity that is enough for bgme_process_get_option(). */
 #define BGME_OPTION_SIZE 32
 
 /** Read an option's value, given or default, in a form that bgme_process_create() takes. `backend`
- * and `device` say what `auto` chose.
+ *  and `device` say what `auto` chose.
  *  @param[out] value [capacity] */
 BGME_API bgme_status bgme_process_get_option(const bgme_process *process, const char *key,
                                              char *value, size_t capacity);
