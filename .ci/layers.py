@@ -23,7 +23,7 @@ USES = {
     "lib/core/model": core("support"),
     "lib/core/input": core("support format model"),
     "lib/core/graph": ["colour", *core("support format model input")],
-    "lib/core/plan": ["colour", *core("support format model input graph")],
+    "lib/core/plan": ["colour", *core("support format kernels model input graph")],
     "lib/core/program": core("support format plan"),
     "lib/core/block": core("support format plan program"),
     "lib/core/emit": core("support format kernels plan program"),

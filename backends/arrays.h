@@ -33,6 +33,19 @@ static const bgme_array bgme_arrays[] = {
     {"colour_tags", BGME_IN_EVENTS(colour_tags), BGME_OF(int32_t, 2), BGME_IN_EVENTS(n_legs), true},
     {"helicity_values", BGME_IN_EVENTS(helicity_values), BGME_OF(double, 1),
      BGME_IN_EVENTS(n_helicities), true},
+    {"me2", BGME_IN_EVENTS(known_values), BGME_OF(double, 1), 0, false},
+    {"spin_vectors", BGME_IN_EVENTS(spin_vectors), BGME_OF(double, 4), BGME_IN_EVENTS(n_legs),
+     false},
+    {"colour_correlations", BGME_IN_EVENTS(colour_correlations), BGME_OF(double, 1),
+     BGME_IN_EVENTS(n_pairs), true},
+    {"spin_tensors", BGME_IN_EVENTS(spin_tensors), BGME_OF(double, 16), BGME_IN_EVENTS(n_legs2),
+     true},
+    {"spin_correlations", BGME_IN_EVENTS(spin_correlations), BGME_OF(double, 1),
+     BGME_IN_EVENTS(n_legs2), true},
+    {"amplitudes", BGME_IN_EVENTS(amplitudes), BGME_OF(double, 2), BGME_IN_EVENTS(n_amplitudes),
+     true},
+    {"density_matrices", BGME_IN_EVENTS(density_matrices), BGME_OF(double, 2),
+     BGME_IN_EVENTS(n_density_entries), true},
 };
 
 #define BGME_EACH_ARRAY(array)                                                                     \

@@ -10,6 +10,8 @@ typedef struct prefix {
     bgme_partons left;
     uint8_t open_quark[BGME_ORDERING_CAPACITY];
     int depth, clusters;
+    bool is_ring;
+    bgme_legset ring_end; /* The gluon that has to come last, if any. */
 } prefix;
 
 static prefix followed_by(prefix p, int leg)
@@ -29,10 +31,16 @@ static prefix followed_by(prefix p, int leg)
 /* A cluster starts with its lowest quark, which makes each cyclic order appear once. */
 static bgme_legset legs_that_may_follow(const prefix *p, const bgme_basis_rules *rules)
 {
+    const bgme_legset gluons = p->left.gluons & ~p->ring_end,
+                      unfixed = gluons & ~rules->fixed_gluons;
+    const bgme_legset next_gluons = (gluons & rules->fixed_gluons) | (unfixed & -unfixed);
+    if (p->is_ring) return gluons ? next_gluons : p->ring_end;
     if (p->depth == 0)
         return rules->cluster_counts >> (p->clusters + 1) ? p->left.quarks & -p->left.quarks : 0;
-    return (rules->flows ? 0 : p->left.quarks) | (p->left.gluons & -p->left.gluons) |
-           (p->left.antiquarks & rules->line_ends[p->open_quark[p->depth - 1]]);
+    const int quark = p->open_quark[p->depth - 1];
+    return ((rules->flows ? 0 : p->left.quarks) | next_gluons |
+            (p->left.antiquarks & rules->line_ends[quark])) &
+           ~rules->strangers[quark];
 }
 
 /* Counts the topologies that start with p, and stores them once there is room. */
@@ -54,15 +62,14 @@ static void complete(bgme_basis *basis, const bgme_basis_rules *rules, const pre
 bgme_basis_outcome bgme_basis_init(bgme_basis *basis, bgme_partons partons,
                                    const bgme_basis_rules *rules)
 {
-    *basis = (bgme_basis){.partons = partons};
-    prefix start = {.left = partons};
-    bgme_legset free_gluons = partons.gluons;
-    if (partons.gluons && !partons.quarks) {
+    *basis = (bgme_basis){.partons = partons, .has_fixed_gluons = rules->fixed_gluons != 0};
+    prefix start = {.left = partons, .is_ring = partons.gluons && !partons.quarks};
+    if (start.is_ring) {
+        start = followed_by(start, bgme_lowest_leg(partons.gluons));
         start.clusters = 1;
-        while (start.left.gluons) start = followed_by(start, bgme_lowest_leg(start.left.gluons));
-        free_gluons ^= 1U << start.ordering.leg[0];
-        if (!rules->flows) free_gluons ^= 1U << start.ordering.leg[start.ordering.length - 1];
+        if (!rules->flows) start.ring_end = 1U << (31 - __builtin_clz(partons.gluons));
     }
+    bgme_legset free_gluons = start.left.gluons & ~start.ring_end & ~rules->fixed_gluons;
     for (; free_gluons; free_gluons &= free_gluons - 1)
         basis->free_gluon[basis->n_free++] = (uint8_t)bgme_lowest_leg(free_gluons);
     basis->n_permutations = bgme_factorial(basis->n_free);

@@ -2,8 +2,8 @@
  * hep-ph/9910563) and (n-2)!/k! for each way to pair the quarks into k lines (Melia,
  * arXiv:1304.7809).
  *
- * Relabelling gluons maps the basis onto itself, so it is stored as a product: every topology (a
- * ordering with its gluons in ascending order) times every permutation of the free gluons. */
+ * Relabelling gluons maps the basis onto itself, so it is stored as a product: every topology (an
+ * ordering with its free gluons in ascending order) times every permutation of the free gluons. */
 #ifndef BGME_COLOUR_BASIS_H
 #define BGME_COLOUR_BASIS_H
 
@@ -11,9 +11,10 @@
 
 typedef struct bgme_basis {
     bgme_partons partons;
-    int n_free;                                 /* All gluons, but for those that close a ring. */
+    int n_free; /* All but the fixed ones, and those that close a ring. */
     uint8_t free_gluon[BGME_ORDERING_CAPACITY]; /* Ascending. */
     size_t n_permutations;                      /* n_free! */
+    bool has_fixed_gluons;
     size_t n_topologies;
     bgme_ordering *topologies;
 } bgme_basis;
@@ -21,7 +22,10 @@ typedef struct bgme_basis {
 typedef struct bgme_basis_rules {
     bgme_legset
         line_ends[BGME_ORDERING_CAPACITY]; /* By quark: the antiquarks that its line may reach. */
-    uint32_t cluster_counts;               /* Bit c is set if orderings of c clusters are wanted. */
+    bgme_legset strangers[BGME_ORDERING_CAPACITY]; /* By quark: legs that its colour never meets. */
+    bgme_legset
+        fixed_gluons; /* They are unlike the others, so each topology has its place for them. */
+    uint32_t cluster_counts; /* Bit c is set if orderings of c clusters are wanted. */
     size_t max_topologies;
     /* Instead of the minimal basis, list the colour flows: strings from a quark to an antiquark,
      * one after the other, or without quarks a ring that starts with the lowest gluon. */
@@ -38,6 +42,11 @@ typedef enum bgme_basis_outcome {
 bgme_basis_outcome bgme_basis_init(bgme_basis *basis, bgme_partons partons,
                                    const bgme_basis_rules *rules);
 void bgme_basis_release(bgme_basis *basis);
+
+static inline size_t bgme_basis_size(const bgme_basis *basis)
+{
+    return basis->n_topologies * basis->n_permutations;
+}
 
 /* The ordering whose i-th free gluon is free_gluon[p(i)], with p the permutation of that index. */
 bgme_ordering bgme_basis_ordering(const bgme_basis *basis, size_t topology, size_t permutation);

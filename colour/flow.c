@@ -104,3 +104,38 @@ bgme_flow bgme_flow_detach(bgme_flow flow, bgme_partons partons, int gluon)
     }
     return bgme_legmap_set(flow, gluon, gluon);
 }
+
+/* The lines that end in x and in y exchange their ends. */
+static bgme_flow exchange_ends(bgme_flow flow, bgme_partons partons, int x, int y)
+{
+    for (bgme_legset set = partons.quarks | partons.gluons; set; set &= set - 1) {
+        const int leg = bgme_lowest_leg(set), end = bgme_legmap_get(flow, leg);
+        if (end == x || end == y) flow = bgme_legmap_set(flow, leg, x + y - end);
+    }
+    return flow;
+}
+
+/* A quark or gluon starts a line, and an antiquark or gluon ends one. A gluon of U(N) between two
+ * lines exchanges their ends, and one from a line to itself gives N; each comes with 1/2, and with
+ * a minus for each end that it attaches to. The singlet is then taken away, which only quarks emit.
+ */
+int bgme_flow_correlate(bgme_flow flow, bgme_partons partons, int a, int b, bgme_flow *flows,
+                        double *coefficients)
+{
+    int count = 0;
+    for (int at_ends = 0; at_ends < 4; at_ends++) {
+        const bool a_ends = at_ends & 1, b_ends = at_ends & 2;
+        if (bgme_has_leg(a_ends ? partons.quarks : partons.antiquarks, a) ||
+            bgme_has_leg(b_ends ? partons.quarks : partons.antiquarks, b))
+            continue;
+        const int x = a_ends ? a : bgme_legmap_get(flow, a),
+                  y = b_ends ? b : bgme_legmap_get(flow, b);
+        flows[count] = exchange_ends(flow, partons, x, y);
+        coefficients[count++] = (a_ends == b_ends ? 0.5 : -0.5) * (x == y ? BGME_COLOURS : 1);
+    }
+    if (count > 1) return count;
+    const bool alike = bgme_has_leg(partons.quarks, a) == bgme_has_leg(partons.quarks, b);
+    flows[count] = flow;
+    coefficients[count++] = (alike ? -0.5 : 0.5) / BGME_COLOURS;
+    return count;
+}

@@ -19,4 +19,11 @@ void bgme_ordering_expand(const bgme_ordering *ordering, bgme_partons partons,
 /* The flow in which `gluon` is a colour singlet that has left its string. */
 bgme_flow bgme_flow_detach(bgme_flow flow, bgme_partons partons, int gluon);
 
+/* T_a . T_b acts on a flow of U(N) as a sum of up to five flows. */
+enum { BGME_MAX_CORRELATED_FLOWS = 5 };
+
+/* Writes those with their coefficients, and returns how many they are. */
+int bgme_flow_correlate(bgme_flow flow, bgme_partons partons, int a, int b, bgme_flow *flows,
+                        double *coefficients);
+
 #endif

@@ -21,6 +21,7 @@ typedef struct projection {
     double *on_flow; /* [topology][flow] */
     unitary_term *terms;
     size_t n_terms;
+    int correlated[2]; /* The legs of T_a . T_b, unless they are equal. */
 } projection;
 
 /* T^a_ij T^a_kl = delta_il delta_kj - delta_ij delta_kl / N, for each of `gluons`. */
@@ -77,6 +78,28 @@ static bool list_topology(projection *p, size_t topology)
     return true;
 }
 
+/* Applies T_a . T_b to the terms from `first` on. */
+static bool correlate_terms(projection *p, size_t first)
+{
+    const size_t end = p->n_terms;
+    unitary_term *grown =
+        realloc(p->terms, (first + (end - first) * BGME_MAX_CORRELATED_FLOWS + 1) * sizeof *grown);
+    if (!grown) return false;
+    p->terms = grown;
+    for (size_t i = first; i < end; i++) {
+        const unitary_term term = p->terms[i];
+        bgme_flow flows[BGME_MAX_CORRELATED_FLOWS];
+        double factors[BGME_MAX_CORRELATED_FLOWS];
+        const int count = bgme_flow_correlate(term.flow, p->basis->partons, p->correlated[0],
+                                              p->correlated[1], flows, factors);
+        for (int k = 0; k < count; k++)
+            p->terms[k ? p->n_terms++ : i] =
+                (unitary_term){flows[k], term.topology, factors[k] * term.coefficient};
+    }
+    merge_terms(p, first);
+    return true;
+}
+
 /* In U(N), two flows contribute N for each closed index loop: forward along one, back along the
  * other. */
 static void find_unitary_entries(const projection *p, bgme_flow flow, double *with_flow)
@@ -100,8 +123,10 @@ static void find_unitary_entries(const projection *p, bgme_flow flow, double *wi
 static bool project_exactly(projection *p)
 {
     const size_t n_flows = p->expansion.n_flows;
-    for (size_t s = 0; s < p->basis->n_topologies; s++)
-        if (!list_topology(p, s)) return false;
+    for (size_t s = 0, first = 0; s < p->basis->n_topologies; s++, first = p->n_terms)
+        if (!list_topology(p, s) ||
+            (p->correlated[0] != p->correlated[1] && !correlate_terms(p, first)))
+            return false;
     double *with_flow = calloc(n_flows + 1, sizeof *with_flow);
     if (!with_flow) return false;
     if (p->n_terms) qsort(p->terms, p->n_terms, sizeof *p->terms, compare_terms);
@@ -116,21 +141,23 @@ static bool project_exactly(projection *p)
     return true;
 }
 
-/* Gluons alone have one topology. */
 static bool project_leading(projection *p)
 {
     const bgme_expansion *e = &p->expansion;
     const double norm =
         p->power_of_n[bgme_count_legs(p->basis->partons.gluons) - 2] * (p->power_of_n[2] - 1);
-    for (size_t t = e->first[0]; t < e->first[1]; t++)
-        p->on_flow[e->terms[t].flow] = norm * e->terms[t].coefficient;
+    for (size_t s = 0; s < p->basis->n_topologies; s++) {
+        const size_t *first = e->first + s * p->basis->n_permutations;
+        for (size_t t = first[0]; t < first[1]; t++)
+            p->on_flow[s * e->n_flows + e->terms[t].flow] = norm * e->terms[t].coefficient;
+    }
     return true;
 }
 
-static double *entries_by(bool (*project)(projection *), const bgme_basis *basis)
+static double *entries_by(bool (*project)(projection *), const bgme_basis *basis, int a, int b)
 {
     const size_t n_orderings = basis->n_topologies * basis->n_permutations;
-    projection p = {.basis = basis, .power_of_n = {1}};
+    projection p = {.basis = basis, .power_of_n = {1}, .correlated = {a, b}};
     const bgme_expansion *e = &p.expansion;
     for (int i = 0; i < BGME_ORDERING_CAPACITY; i++)
         p.power_of_n[i + 1] = BGME_COLOURS * p.power_of_n[i];
@@ -156,10 +183,15 @@ static double *entries_by(bool (*project)(projection *), const bgme_basis *basis
 
 double *bgme_matrix_entries_create(const bgme_basis *basis)
 {
-    return entries_by(project_exactly, basis);
+    return entries_by(project_exactly, basis, 0, 0);
+}
+
+double *bgme_correlator_entries_create(const bgme_basis *basis, int a, int b)
+{
+    return entries_by(project_exactly, basis, a, b);
 }
 
 double *bgme_leading_entries_create(const bgme_basis *basis)
 {
-    return entries_by(project_leading, basis);
+    return entries_by(project_leading, basis, 0, 0);
 }

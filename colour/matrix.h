@@ -9,6 +9,9 @@
  * caller to free, or NULL if memory ran out. */
 double *bgme_matrix_entries_create(const bgme_basis *basis);
 
+/* The same for C_v^* T_a . T_b C_w, with two different coloured legs. */
+double *bgme_correlator_entries_create(const bgme_basis *basis, int a, int b);
+
 /* The same at leading colour, for gluons alone: N^(n-2) (N^2 - 1) for a flow with itself, and 0 for
  * two different flows. */
 double *bgme_leading_entries_create(const bgme_basis *basis);

@@ -4,6 +4,7 @@ colour_sources = files(
   'flow.c',
   'fourier.c',
   'matrix.c',
+  'operators.c',
   'sum.c',
   'symmetry.c',
 )

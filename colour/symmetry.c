@@ -14,7 +14,8 @@ typedef struct group {
 static group group_with(const bgme_basis *basis, int runs_of_four, int runs_of_three)
 {
     /* Below four gluons, reversal leaves so many places empty that it gains nothing. */
-    const bool reversal = basis->n_free > 3 && bgme_count_legs(basis->partons.quarks) <= 1;
+    const bool reversal = basis->n_free > 3 && bgme_count_legs(basis->partons.quarks) <= 1 &&
+                          !basis->has_fixed_gluons;
     const int n_swaps = (basis->n_free - 4 * runs_of_four - 3 * runs_of_three) / 2;
     const int n_signs = 1 << (n_swaps + reversal);
     const double order = n_signs * pow(24, runs_of_four) * pow(6, runs_of_three);

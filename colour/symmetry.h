@@ -1,9 +1,9 @@
 /* Symmetries of the colour matrix, which a Fourier transform turns into independent blocks.
  *
  * Relabelling gluons leaves all entries alone, and so does reversing them if there is at most one
- * quark line. The group in use permutes runs of four or three labels (fourier.h), swaps the other
- * labels in pairs, and reverses. An element's number is signs * fourier.order + its slot, with a
- * bit of `signs` for each swap and for the reversal.
+ * quark line and no fixed gluon. The group in use permutes runs of four or three labels
+ * (fourier.h), swaps the other labels in pairs, and reverses. An element's number is signs *
+ * fourier.order + its slot, with a bit of `signs` for each swap and for the reversal.
  *
  * The whole symmetric group would leave smaller blocks, but its transform costs more than that
  * saves: 139 multiply-adds for each amplitude of seven gluons, where this takes 18, and then 39. */

@@ -4,6 +4,7 @@
 #include "backends/cpu/isa.h"
 #include "lib/core/kernels/simd.h"
 
+#include "lib/core/kernels/amplitudes.h"
 #include "lib/core/kernels/colour_sum.h"
 #include "lib/core/kernels/event.h"
 #include "lib/core/kernels/sample.h"
@@ -160,6 +161,15 @@ BGME_KERNEL void finish_part(lanes *l, const part *p, lane share, size_t first, 
     for (int i = 0; i < count; i += per_event) finish_value(l, event++, sum * p->weight, v, i);
 }
 
+/* A program that keeps its amplitudes has a lane for each event, and one part. */
+OUT_OF_LINE void finish_kept(const lanes *l, size_t first, int count)
+{
+    const lane weight = l->parts[0].weight;
+    use_amplitudes(l->program, l->events, l->arena, weight);
+    for (int i = 0; i < count; i++)
+        record_from_amplitudes(l->program, l->events, first + i, l->arena, i, weight[i]);
+}
+
 /* Lanes beyond the end repeat the last one. */
 static void run_plain(lanes *l, size_t first, size_t end)
 {
@@ -178,8 +188,11 @@ static void run_plain(lanes *l, size_t first, size_t end)
         }
         for (int k = 0; k < n_parts; k++, first += BGME_LANES) {
             fetch_squares(l, k);
-            finish_part(l, &l->parts[k], add_squares(l->program, l->arena), first,
-                        end - first < BGME_LANES ? (int)(end - first) : BGME_LANES);
+            const int count = end - first < BGME_LANES ? (int)(end - first) : BGME_LANES;
+            if (l->program->signature.kept.use)
+                finish_kept(l, first, count);
+            else
+                finish_part(l, &l->parts[k], add_squares(l->program, l->arena), first, count);
         }
     }
 }

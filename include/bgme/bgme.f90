@@ -51,6 +51,13 @@ module bgme
         type(c_ptr) :: helicity_values = c_null_ptr
         type(c_ptr) :: subprocess = c_null_ptr
         type(c_ptr) :: rounding_errors = c_null_ptr
+        type(c_ptr) :: colour_correlations = c_null_ptr
+        type(c_ptr) :: spin_tensors = c_null_ptr
+        type(c_ptr) :: spin_vectors = c_null_ptr
+        type(c_ptr) :: spin_correlations = c_null_ptr
+        type(c_ptr) :: amplitudes = c_null_ptr
+        integer(c_int64_t) :: density_legs = 0
+        type(c_ptr) :: density_matrices = c_null_ptr
     end type
 
     ! Functions that Fortran can call as they are.

@@ -100,6 +100,26 @@ typedef struct bgme_batch {
     /** Out: [n_events], an estimate of each value's relative rounding error, which errs on the high
      *  side. It needs `rescue=on`, which is the default. */
     double *rounding_errors;
+
+    /* The rest need exact sums over colours and helicities, which are the default. They carry the
+     * value's average and symmetry factor. docs/correlators.md has their conventions. */
+
+    /** Out: [n_events][n_legs (n_legs - 1) / 2], <T_i.T_j> at i + j (j - 1) / 2 for i < j. */
+    double *colour_correlations;
+    /** Out: [n_events][n_legs][n_legs][4][4]. For a gluon or photon i, [i][i] is its
+     * spin-correlated tensor B^mu^nu and [i][j] is that with T_i.T_j, each as the real plus the
+     * imaginary part. */
+    double *spin_tensors;
+    /** In: [n_events][n_legs][4], for each gluon or photon a vector k that is orthogonal to it. */
+    const double *spin_vectors;
+    /** Out: [n_events][n_legs][n_legs], k_mu k_nu B^mu^nu for each of those tensors. */
+    double *spin_correlations;
+    /** Out: [n_events][bgme_process_helicity_count()][bgme_process_ordering_count()][re, im]. */
+    double *amplitudes;
+    /** Bit l for each leg l that the density matrices are of. */
+    uint64_t density_legs;
+    /** Out: [n_events][d][d][re, im], where those legs have d <= 32 helicity states together. */
+    double *density_matrices;
 } bgme_batch;
 
 /* The library */
@@ -116,9 +136,9 @@ BGME_API const char *bgme_last_error(void);
 /* Handles */
 
 /** Plan a process.
- *  @param[in]  process Names ("g g > t t~ g", "u u~ > u u~ QED=2") or PDG codes ("21 21 -> 6 -6").
- *                      The names p, j, l+, l-, vl and vl~ make it a group ("p p > e+ e- 2j"),
- *                      and so do several processes with semicolons between them.
+ *  @param[in]  process In MadGraph's syntax, with names or PDG codes: "u u~ > u u~ QED=2",
+ *                      "21 21 -> 6 -6", "u d~ > w+{0} z / a, z > e+ e-". The names p, j, l+, l-, vl
+ *                      and vl~ make it a group, and so do semicolons between several processes.
  *  @param[in]  options "key=value" pairs, separated by spaces or commas; NULL for the defaults.
  *                      Of two values for one key, the later holds.
  *  @param[out] out     The handle, to be freed by bgme_process_destroy(); NULL on failure. */
@@ -218,6 +238,18 @@ BGME_API uint64_t bgme_process_flow_count(const bgme_process *process);
 /** One row of the colour-flow table, with the same tags that `colour_tags` has for that flow.
  *  @param[out] tags [n_legs][2] */
 BGME_API bgme_status bgme_process_flow(const bgme_process *process, uint64_t index, int32_t *tags);
+
+/** The number of colour orderings that have amplitudes; 0 for NULL, or unless `colour=co-summed`.
+ */
+BGME_API size_t bgme_process_ordering_count(const bgme_process *process);
+
+/** One colour ordering.
+ *  @param[out] legs [n_legs], the coloured ones in their order, and then -1. */
+BGME_API bgme_status bgme_process_ordering(const bgme_process *process, size_t index, int *legs);
+
+/** The matrix C for which |M|^2 is the sum over helicities of A^dagger C A.
+ *  @param[out] matrix [bgme_process_ordering_count()][bgme_process_ordering_count()] */
+BGME_API bgme_status bgme_process_colour_matrix(const bgme_process *process, double *matrix);
 
 /* Parameters, by the names that the options use, in any letter case */
 

@@ -1,11 +1,14 @@
-foreach name : ['batches', 'choices', 'groups', 'input', 'oracle', 'parameters', 'physics',
-  'precision', 'queries', 'reference', 'rounding', 'strategies', 'threads', 'traps']
+foreach name : ['batches', 'chains', 'choices', 'correlators', 'groups', 'input', 'oracle',
+  'parameters', 'physics', 'precision', 'queries', 'reference', 'rounding', 'strategies',
+  'threads', 'traps']
   test(name,
     executable('test_' + name, 'test_' + name + '.c',
       dependencies: [bgme_dep, support_dep, cmocka_dep, threads_dep],
     ),
     env: test_env,
-    suite: ['core', {'choices': 'statistics', 'oracle': 'slow', 'strategies': 'slow'}.get(name, [])],
+    suite: ['core', {
+      'choices': 'statistics', 'oracle': 'slow', 'strategies': 'slow',
+    }.get(name, [])],
     timeout: 300,
   )
 endforeach

@@ -18,8 +18,10 @@ static int colour_assignments(int n)
     return (int)lround(sum);
 }
 
-static void add_colours(quadrature *q, const bgme_process *process, bgme_colour_strategy colour)
+static void add_colours(quadrature *q, const bgme_process *process, bgme_colour_strategy colour,
+                        bool all_alike)
 {
+    static const int common_multiples[] = {1, 1, 2, 6, 12, 60, 60};
     int n_gluons = 0, n_quarks = 0;
     for (int leg = 0; leg < bgme_process_legs(process); leg++)
         n_quarks += abs(bgme_process_pdg(process, leg)) <= ORACLE_TOP;
@@ -30,9 +32,12 @@ static void add_colours(quadrature *q, const bgme_process *process, bgme_colour_
         n_gluons += pdg == ORACLE_GLUON;
         for (int k = 0; colour == BGME_COLOUR_DRESSED && k < n_indices; k++)
             add_axis(q, (quadrature_axis){UNIT_VECTORS, first + 2 * k, 3});
-        /* A gluon takes its place among those before it. In a ring, the first stays put. */
+        /* A gluon takes its place among those before it. In a ring, the first stays put.
+         * If some gluons are unlike it, it may have any smaller number of places. */
         if (colour == BGME_COLOUR_LEADING_SAMPLED && pdg == ORACLE_GLUON && n_gluons > !n_quarks)
-            add_axis(q, (quadrature_axis){MIDPOINTS, first, n_gluons - !n_quarks});
+            add_axis(q, (quadrature_axis){MIDPOINTS, first,
+                                          all_alike ? n_gluons - !n_quarks
+                                                    : common_multiples[n_gluons - !n_quarks]});
     }
     if (colour == BGME_COLOUR_SAMPLED)
         add_axis(q, (quadrature_axis){MIDPOINTS, BGME_FIRST_COLOUR_RANDOM,
@@ -41,18 +46,18 @@ static void add_colours(quadrature *q, const bgme_process *process, bgme_colour_
 
 /* The value is a quadratic form in each random vector, so one orthogonal frame gives its mean. */
 quadrature quadrature_for(const bgme_process *process, bgme_colour_strategy colour,
-                          bgme_helicity_strategy helicity)
+                          bgme_helicity_strategy helicity, const int *polarisations)
 {
     quadrature q = {.n_points = 1};
     const int n_legs = bgme_process_legs(process);
-    add_colours(&q, process, colour);
+    add_colours(&q, process, colour, !polarisations);
     for (int leg = 0; helicity == BGME_HELICITY_CONTINUOUS && leg < n_legs; leg++) {
         const int pdg = abs(bgme_process_pdg(process, leg));
         const int first = BGME_FIRST_COLOUR_RANDOM + BGME_COLOUR_RANDOMS(colour, n_legs) +
                           BGME_RANDOMS_PER_SPIN * leg;
         if (pdg < ORACLE_GLUON)
             add_axis(&q, (quadrature_axis){HALF_TURNS, first, 2});
-        else if (pdg <= ORACLE_PHOTON)
+        else if (pdg <= ORACLE_PHOTON || (polarisations && polarisations[leg] == ORACLE_TRANSVERSE))
             add_axis(&q, (quadrature_axis){QUARTER_TURNS, first, 2});
         else if (pdg <= ORACLE_W)
             add_axis(&q, (quadrature_axis){UNIT_VECTORS, first, 3});

@@ -16,9 +16,10 @@ typedef struct quadrature {
     double n_points;
 } quadrature;
 
-/* Covers the handle's colours and continuous polarisations, but not its choice of helicities. */
+/* Covers the handle's colours and continuous polarisations, but not its choice of helicities.
+ * `polarisations` is NULL for a plain process, and else as the oracle takes them. */
 quadrature quadrature_for(const bgme_process *process, bgme_colour_strategy colour,
-                          bgme_helicity_strategy helicity);
+                          bgme_helicity_strategy helicity, const int *polarisations);
 
 /* The mean at one event. `helicities` is NULL, or fixes them. */
 double quadrature_mean(const quadrature *q, const bgme_process *process, const double *event,

@@ -3,11 +3,11 @@
  *
  *     test_random [COUNT [FIRST]]      compares the processes from number FIRST on */
 #include "tests/faults/quadrature.h"
-#include "tests/oracle/random_process.h"
+#include "tests/oracle/random_chain.h"
 #include "tests/support/check.h"
 #include "tests/support/settings.h"
 
-enum { MOST_POINTS = 40000, SCAN_POINTS = 8192 };
+enum { MOST_LEGS = 7, MOST_POINTS = 40000, SCAN_POINTS = 8192 };
 
 /* Five ways with colours, three with helicities and seven back ends: each combination once. */
 enum { ONE_ROTATION = 5 * 3 * 7 };
@@ -23,7 +23,9 @@ typedef struct comparison {
     bgme_helicity_strategy helicity;
     setting setting;
     oracle_process legs;
-    char process[ORACLE_PROCESS_STRING_SIZE + 8], options[256], label[512];
+    bool is_chain;
+    oracle_decorated_process chain;
+    char process[ORACLE_CHAIN_STRING_SIZE], options[320], label[640];
     bgme_process *handle;
     quadrature quadrature;
     double event[4 * BGME_MAX_LEGS];
@@ -39,6 +41,22 @@ static const char *back_end(int number)
     return available_isa(turn % 4) ? available_isa(turn % 4) : "threads=2";
 }
 
+static void draw_event(comparison *c, oracle_random *random)
+{
+    const double sqrt_s = 1.5 * oracle_threshold(&c->setting.parameters, &c->legs) + 150;
+    assert_true(oracle_random_event(random, &c->setting.parameters, &c->legs, sqrt_s, c->event));
+    c->noise = 1e-22 * pow(sqrt_s, 8 - 2 * c->legs.n_legs);
+}
+
+static double expected(const comparison *c)
+{
+    oracle_result result = oracle_evaluate(&c->setting.parameters, &c->legs, c->event,
+                                           c->is_chain ? c->chain.helicities : NULL);
+    if (c->is_chain) result.average = result.symmetry_factor = 1;
+    return c->is_chain || strstr(c->process, "QED") ? oracle_me2_between(&result, 0, ORACLE_ORDERS)
+                                                    : oracle_me2(&result);
+}
+
 static void draw_process(comparison *c, int number, oracle_random *random)
 {
     const bool decay = oracle_random_below(random, 6) == 0;
@@ -52,27 +70,45 @@ static void draw_process(comparison *c, int number, oracle_random *random)
              oracle_random_below(random, 2) ? " QED=99" : "");
     bgme_process_destroy(c->handle);
     c->handle = create(c->process, c->options);
-    c->quadrature = quadrature_for(c->handle, c->colour, c->helicity);
+    c->quadrature = quadrature_for(c->handle, c->colour, c->helicity, NULL);
 }
 
-static void prepare(comparison *c, int number)
+static void draw_chain(comparison *c, oracle_random *random)
+{
+    oracle_parameters *parameters = &c->setting.parameters;
+    for (;;) {
+        parameters->chain.n_steps = 0;
+        oracle_random_chain(random, parameters, MOST_LEGS, &c->chain);
+        parameters->chain = c->chain.chain;
+        c->legs = c->chain.legs;
+        if (bgme_process_check(c->chain.text, c->options) != BGME_ERR_NO_DIAGRAM) break;
+        /* The oracle's diagrams know no chirality, but its value does. */
+        draw_event(c, random);
+        assert_within(c->chain.text, expected(c), 0, c->noise);
+    }
+    snprintf(c->process, sizeof c->process, "%s", c->chain.text);
+    bgme_process_destroy(c->handle);
+    c->handle = create(c->process, c->options);
+    c->quadrature = quadrature_for(c->handle, c->colour, c->helicity, c->chain.helicities);
+}
+
+static void prepare(comparison *c, int number, bool is_chain)
 {
     oracle_random random = {(uint64_t)number};
-    *c = (comparison){.colour = number % 5, .helicity = number % 3};
+    *c = (comparison){.colour = number % 5, .helicity = number % 3, .is_chain = is_chain};
     c->setting = number % 4 < 2    ? plain_setting(ORACLE_MODEL_SM)
                  : number % 4 == 2 ? elaborate_setting()
                                    : complex_mass_setting();
     c->setting.parameters.leading_colour = c->colour >= BGME_COLOUR_LEADING;
-    snprintf(c->options, sizeof c->options, "colour=%s helicity=%s %s %s", colours[c->colour],
-             helicities[c->helicity], back_end(number), c->setting.options);
+    snprintf(c->options, sizeof c->options, "colour=%s helicity=%s %s %s %s", colours[c->colour],
+             helicities[c->helicity], back_end(number), c->setting.options,
+             is_chain ? "average=off symmetry_factor=off" : "");
     const int repeats = c->helicity == BGME_HELICITY_SAMPLED ? 16 : 1;
-    do draw_process(c, number, &random);
+    do is_chain ? draw_chain(c, &random) : draw_process(c, number, &random);
     while (c->quadrature.n_points * repeats > MOST_POINTS);
     snprintf(c->label, sizeof c->label, "number %d, %s [%s]", number, c->process, c->options);
 
-    const double sqrt_s = 1.5 * oracle_threshold(&c->setting.parameters, &c->legs) + 150;
-    assert_true(oracle_random_event(&random, &c->setting.parameters, &c->legs, sqrt_s, c->event));
-    c->noise = 1e-22 * pow(sqrt_s, 8 - 2 * c->legs.n_legs);
+    draw_event(c, &random);
 }
 
 /* Scans the random number that picks the helicities. Each configuration must come up about as often
@@ -80,9 +116,9 @@ static void prepare(comparison *c, int number)
 static double sum_over_sampled_helicities(const comparison *c)
 {
     const size_t n_legs = (size_t)c->legs.n_legs, n_randoms = bgme_process_randoms(c->handle);
-    static double momenta[SCAN_POINTS * 4 * 6], random[SCAN_POINTS * 64];
+    static double momenta[SCAN_POINTS * 4 * MOST_LEGS], random[SCAN_POINTS * 64];
     static double weighted[SCAN_POINTS], plain[SCAN_POINTS];
-    static int8_t chosen[SCAN_POINTS * 6];
+    static int8_t chosen[SCAN_POINTS * MOST_LEGS];
     for (size_t i = 0; i < SCAN_POINTS; i++) {
         memcpy(momenta + i * 4 * n_legs, c->event, 4 * n_legs * sizeof(double));
         for (size_t k = 0; k < n_randoms; k++) random[i * n_randoms + k] = 1 / (1.7 + (double)k);
@@ -111,18 +147,11 @@ static double sum_over_sampled_helicities(const comparison *c)
     return sum;
 }
 
-static double expected(const comparison *c)
-{
-    const oracle_result result = oracle_evaluate(&c->setting.parameters, &c->legs, c->event, NULL);
-    return strstr(c->process, "QED") ? oracle_me2_between(&result, 0, ORACLE_ORDERS)
-                                     : oracle_me2(&result);
-}
-
-TEST(random_processes)
+static void compare_all(bool chains)
 {
     for (int number = first_case; number < first_case + n_cases; number++) {
         comparison c;
-        prepare(&c, number);
+        prepare(&c, number, chains);
         const double want = expected(&c);
         const double got = c.helicity == BGME_HELICITY_SAMPLED
                                ? sum_over_sampled_helicities(&c)
@@ -134,12 +163,23 @@ TEST(random_processes)
     print_message("%d processes; largest relative error %.1e\n", n_cases, largest_error);
 }
 
+TEST(random_processes)
+{
+    compare_all(false);
+}
+
+TEST(random_chains_filters_and_polarisations)
+{
+    compare_all(true);
+}
+
 int main(int argc, char **argv)
 {
     n_cases = argc > 1 ? atoi(argv[1]) : ONE_ROTATION;
     first_case = argc > 2 ? atoi(argv[2]) : 0;
     if (n_cases < 1 || first_case < 0)
         return fputs("usage: test_random [COUNT [FIRST]]\n", stderr), 2;
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_processes)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_processes),
+                                       cmocka_unit_test(random_chains_filters_and_polarisations)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

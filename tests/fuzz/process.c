@@ -12,7 +12,12 @@ static void check_normal_form(const bgme_pattern *p, const bgme_model *model)
     REQUIRE(again.legs.n_incoming == p->legs.n_incoming &&
             memcmp(again.legs.pdg, p->legs.pdg, sizeof p->legs.pdg) == 0);
     REQUIRE(memcmp((const void *)again.label, (const void *)p->label, sizeof p->label) == 0);
-    REQUIRE(memcmp(&again.bounds, &p->bounds, sizeof p->bounds) == 0);
+    REQUIRE(memcmp(&again.legs.chain, &p->legs.chain, sizeof p->legs.chain) == 0);
+    REQUIRE(strcmp(again.legs.name, p->legs.name) == 0);
+    for (int step = 0; step < p->legs.chain.n_steps; step++)
+        REQUIRE(again.conditions[step].n_filters == p->conditions[step].n_filters &&
+                again.conditions[step].orders.least_weighted ==
+                    p->conditions[step].orders.least_weighted);
 }
 
 /* The most legs that an entry has before the first that cannot be read. */

@@ -1,5 +1,7 @@
 #include "colour_tensors.h"
 
+#include "oracle.h"
+
 #include <math.h>
 
 enum { INDEX_BITS = 3, INDEX_MASK = 7 };
@@ -44,6 +46,13 @@ static oracle_real join_factor(oracle_colour_join join, int a, int b, int out)
     case ORACLE_COLOUR_GIVEN: break;
     }
     abort();
+}
+
+oracle_real oracle_colour_charge(int pdg, int c, int from, int to)
+{
+    if (pdg == ORACLE_GLUON) return commutator(c, from, to);
+    if (abs(pdg) > ORACLE_TOP || from > 2 || to > 2) return 0;
+    return pdg > 0 ? generator(c, to, from) : -generator(c, from, to);
 }
 
 static int append_tensor(oracle_colours *colours, oracle_colour_tensor tensor)

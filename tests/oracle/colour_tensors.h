@@ -53,6 +53,10 @@ int oracle_colour_joined(oracle_colours *colours, oracle_colour_join join, int a
 /* A tensor with its entries computed. They live as long as the list. */
 oracle_colour_tensor oracle_colour_entries(oracle_colours *colours, int name);
 
+/* The generator t^c turns a leg with index `from` into this much of index `to`. `pdg` is the leg's
+ * if it is incoming. */
+oracle_real oracle_colour_charge(int pdg, int c, int from, int to);
+
 void oracle_colours_free(oracle_colours *colours);
 
 #endif

@@ -1,7 +1,10 @@
 #include "diagrams.h"
 
+#include <string.h>
+
 typedef struct builder {
     oracle_diagrams *diagrams;
+    const oracle_process *process;
     int *first;        /* The currents of a subset s are first[s] to first[s + 1] - 1. */
     unsigned legs;     /* The subset at hand. */
     int only_pdg;      /* The one particle wanted from it, or 0 for all. */
@@ -9,19 +12,24 @@ typedef struct builder {
 } builder;
 
 /* The current of the subset at hand with these properties, which is added if it is new. */
-static oracle_current *current_with(builder *build, int pdg, int qed_order, int colour)
+static oracle_current *current_with(builder *build, int pdg, int qed_order, int colour,
+                                    oracle_history history)
 {
     oracle_diagrams *diagrams = build->diagrams;
     for (int i = build->first[build->legs]; i < diagrams->n_currents; i++) {
         oracle_current *known = &diagrams->currents[i];
-        if (known->pdg == pdg && known->qed_order == qed_order && known->colour == colour)
+        if (known->pdg == pdg && known->qed_order == qed_order && known->colour == colour &&
+            memcmp(&known->history, &history, sizeof history) == 0)
             return known;
     }
     diagrams->currents =
         oracle_grow(diagrams->currents, diagrams->n_currents, sizeof *diagrams->currents);
     oracle_current *added = &diagrams->currents[diagrams->n_currents++];
-    *added =
-        (oracle_current){.legs = build->legs, .pdg = pdg, .qed_order = qed_order, .colour = colour};
+    *added = (oracle_current){.legs = build->legs,
+                              .pdg = pdg,
+                              .qed_order = qed_order,
+                              .colour = colour,
+                              .history = history};
     return added;
 }
 
@@ -80,6 +88,28 @@ static int colour_of(oracle_diagrams *diagrams, oracle_term *term)
     return oracle_colour_joined(colours, ORACLE_COLOUR_PRODUCT, pair, in[2]);
 }
 
+/* Whether the chain lets a term, with the propagator of `pdg` after it, be part of a diagram. */
+static bool find_history(const builder *build, const oracle_term *term, int pdg,
+                         oracle_history *history)
+{
+    const oracle_chain *chain = &build->diagrams->rules.parameters.chain;
+    *history = (oracle_history){0};
+    if (!chain->n_steps) return true;
+    unsigned branches[4] = {0};
+    for (int slot = 0; slot < term->vertex->n_slots; slot++) {
+        branches[slot] = chain->steps[0].legs ^ build->legs;
+        if (term->slots[slot] == ORACLE_OPEN_SLOT) continue;
+        branches[slot] = build->diagrams->currents[term->slots[slot]].legs;
+        oracle_history_add(history, &build->diagrams->currents[term->slots[slot]].history);
+    }
+    oracle_history_add_vertex(history, chain, branches, term->vertex->qed_order);
+    if (!build->only_pdg)
+        return oracle_history_add_propagator(history, chain, build->process, build->legs, pdg);
+    const bool taken = oracle_chain_takes(chain, history);
+    *history = (oracle_history){0};
+    return taken;
+}
+
 /* Put each input in the first free slot of its particle, which is enough because a vertex is
  * symmetric in equal particles. Then add the term to the current that leaves by the last one. */
 static void try_vertex(builder *build, const oracle_vertex *vertex, const int *inputs)
@@ -100,11 +130,13 @@ static void try_vertex(builder *build, const oracle_vertex *vertex, const int *i
     int open = 0;
     while (open < 3 && term.slots[open] != ORACLE_OPEN_SLOT) open++;
     const int pdg = oracle_antiparticle(vertex->pdg[open]);
-    if (build->only_pdg && pdg != build->only_pdg) return;
+    oracle_history history;
+    if ((build->only_pdg && pdg != build->only_pdg) || !find_history(build, &term, pdg, &history))
+        return;
 
     term.sign = fermion_sign(build, &term);
     const int colour = colour_of(build->diagrams, &term);
-    oracle_current *current = current_with(build, pdg, qed_order, colour);
+    oracle_current *current = current_with(build, pdg, qed_order, colour, history);
     current->terms = oracle_grow(current->terms, current->n_terms, sizeof term);
     current->terms[current->n_terms++] = term;
 }
@@ -169,7 +201,8 @@ oracle_diagrams *oracle_diagrams_create(const oracle_parameters *parameters,
 
     const int root = process->n_legs - 1;
     const unsigned all = (1u << root) - 1;
-    builder build = {.diagrams = diagrams, .first = oracle_allocate(all + 1, sizeof(int))};
+    builder build = {
+        .diagrams = diagrams, .process = process, .first = oracle_allocate(all + 1, sizeof(int))};
     int next_leg = 0;
     for (build.legs = 1; build.legs <= all; build.legs++) {
         build.first[build.legs] = diagrams->n_currents;
@@ -179,7 +212,8 @@ oracle_diagrams *oracle_diagrams_create(const oracle_parameters *parameters,
             const int pdg = crossed_to_incoming(process, next_leg);
             const int n_states = oracle_colour_states(pdg);
             current_with(&build, pdg, 0,
-                         oracle_colour_of_leg(&diagrams->colours, next_leg, n_states));
+                         oracle_colour_of_leg(&diagrams->colours, next_leg, n_states),
+                         (oracle_history){0});
             if (oracle_is_fermion(pdg)) build.fermions |= build.legs;
             next_leg++;
         } else {

@@ -3,6 +3,7 @@
 #ifndef ORACLE_DIAGRAMS_H
 #define ORACLE_DIAGRAMS_H
 
+#include "chain.h"
 #include "colour_tensors.h"
 #include "feynman_rules.h"
 
@@ -16,12 +17,13 @@ typedef struct oracle_term {
     int sign;
 } oracle_term;
 
-/* The sum of the subdiagrams that agree in the first four fields. */
+/* The sum of the subdiagrams that agree in the first five fields. */
 typedef struct oracle_current {
     unsigned legs; /* Bit l is set if it holds leg l. */
     int pdg;       /* The particle that flows on, towards the root. */
     int qed_order;
-    int colour; /* The name of a colour tensor. */
+    int colour;             /* The name of a colour tensor. */
+    oracle_history history; /* Empty in an amplitude. */
     int n_terms;
     oracle_term *terms; /* None for an external leg. */
     bool needed;        /* Whether it is part of an amplitude. */

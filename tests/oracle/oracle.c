@@ -1,7 +1,7 @@
 /* Evaluate the diagrams for each choice of helicities, then square for each choice of colours. */
 #include "oracle.h"
 
-#include "diagrams.h"
+#include "correlators.h"
 #include "leading_colour.h"
 #include "waves.h"
 
@@ -25,7 +25,8 @@ static leg_states states_of(const oracle_parameters *parameters, int pdg, bool i
     const oracle_real mass = oracle_mass(parameters, pdg);
     for (int helicity = -1; helicity <= 1; helicity++)
         if (has_helicity(parameters, pdg, helicity) &&
-            (wanted == ORACLE_SUMMED || wanted == helicity))
+            (wanted == ORACLE_SUMMED || wanted == helicity ||
+             (wanted == ORACLE_TRANSVERSE && helicity)))
             states.waves[states.count++] =
                 oracle_external_wave(pdg, mass, incoming, helicity, momentum);
     return states;
@@ -63,7 +64,12 @@ static oracle_wave wave_of(const oracle_diagrams *diagrams, const oracle_current
         wave.component[i] = close_current(current, waves, &unit);
         unit.component[i] = 0;
     }
-    oracle_propagate(&diagrams->rules.parameters, current->pdg, &wave);
+    const oracle_parameters *parameters = &diagrams->rules.parameters;
+    const oracle_step *decay = oracle_resonance_of(&parameters->chain, current->legs);
+    if (decay)
+        oracle_propagate_resonance(parameters, current->pdg, decay, &wave);
+    else
+        oracle_propagate(parameters, current->pdg, &wave);
     return wave;
 }
 
@@ -213,6 +219,61 @@ oracle_result oracle_evaluate_long(const oracle_parameters *parameters,
     free(values);
     oracle_diagrams_destroy(diagrams);
     return result;
+}
+
+/* Splits a choice of helicities into that of `legs`, which it returns, and that of the others. */
+static size_t split_choice(const leg_states *states, int n_legs, unsigned legs, size_t choice,
+                           size_t *others)
+{
+    size_t own = 0, step = 1;
+    *others = 0;
+    for (int leg = n_legs - 1; leg >= 0; choice /= states[leg--].count) {
+        const size_t digit = choice % states[leg].count;
+        *others = 3 * *others + (legs >> leg & 1 ? 0 : digit);
+        if (legs >> leg & 1) own += step * digit, step *= states[leg].count;
+    }
+    return own;
+}
+
+void oracle_correlate(const oracle_parameters *parameters, const oracle_process *process,
+                      const double *momenta, int i, int j, unsigned legs, double _Complex *rho)
+{
+    oracle_diagrams *diagrams = oracle_diagrams_create(parameters, process);
+    leg_states states[ORACLE_MAX_LEGS];
+    size_t n_choices = 1, side = 1;
+    for (int leg = 0; leg < process->n_legs; leg++) {
+        const double *p = &momenta[4 * leg];
+        states[leg] = states_of(parameters, process->pdg[leg], leg < process->n_incoming,
+                                ORACLE_SUMMED, (oracle_real[]){p[0], p[1], p[2], p[3]});
+        n_choices *= states[leg].count;
+        side *= legs >> leg & 1 ? states[leg].count : 1;
+    }
+    oracle_complex *values = helicity_amplitudes(diagrams, process->n_legs, states, n_choices);
+    oracle_real *colour = oracle_colour_operator(diagrams, process, i, j);
+    const oracle_current *amplitudes = diagrams->currents + diagrams->first_amplitude;
+    const size_t count = (size_t)(diagrams->n_currents - diagrams->first_amplitude);
+    int lowest = ORACLE_ORDERS;
+    for (size_t a = 0; a < count; a++)
+        if (amplitudes[a].qed_order < lowest) lowest = amplitudes[a].qed_order;
+
+    for (size_t k = 0; k < side * side; k++) rho[k] = 0;
+    for (size_t pair = 0; pair < n_choices * n_choices; pair++) {
+        const size_t ket = pair / n_choices, bra = pair % n_choices;
+        size_t others[2];
+        const size_t place = side * split_choice(states, process->n_legs, legs, ket, &others[0]) +
+                             split_choice(states, process->n_legs, legs, bra, &others[1]);
+        oracle_complex sum = 0;
+        for (size_t k = 0; others[0] == others[1] && k < count * count; k++)
+            if (amplitudes[k / count].qed_order == lowest &&
+                amplitudes[k % count].qed_order == lowest)
+                sum += conjl(values[k / count * n_choices + bra]) * colour[k] *
+                       values[k % count * n_choices + ket];
+        rho[place] +=
+            (double _Complex)(sum * average_of(parameters, process) * symmetry_factor_of(process));
+    }
+    free(colour);
+    free(values);
+    oracle_diagrams_destroy(diagrams);
 }
 
 bool oracle_has_diagram(const oracle_parameters *parameters, const oracle_process *process)

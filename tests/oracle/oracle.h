@@ -9,7 +9,9 @@
 enum {
     ORACLE_MAX_LEGS = 14,
     ORACLE_ORDERS = ORACLE_MAX_LEGS - 1, /* An amplitude has 0 to n_legs - 2 powers of e. */
-    ORACLE_SUMMED = 9                    /* In place of a helicity: sum over it. */
+    ORACLE_MAX_STEPS = 6,
+    ORACLE_TRANSVERSE = 8, /* In place of a helicity: sum over -1 and +1. */
+    ORACLE_SUMMED = 9      /* In place of a helicity: sum over it. */
 };
 
 /* PDG codes. */
@@ -35,6 +37,21 @@ enum {
 
 typedef enum oracle_model { ORACLE_MODEL_SM, ORACLE_MODEL_QED, ORACLE_MODEL_ABC } oracle_model;
 
+/* The production, or a decay. The filters are PDG codes, or 0. */
+typedef struct oracle_step {
+    unsigned legs; /* Bit l for each leg that comes from it. */
+    int forbidden, forbidden_s_channel, required;
+    /* For a decay. Its order counts its own vertices, and may be -1 for any. */
+    int pdg, helicity, qed_order;
+    double width;
+} oracle_step;
+
+/* The production comes first, and each decay before those that it holds. */
+typedef struct oracle_chain {
+    int n_steps;
+    oracle_step steps[ORACLE_MAX_STEPS];
+} oracle_chain;
+
 typedef struct oracle_parameters {
     oracle_model model;
     double alpha_s;
@@ -50,6 +67,7 @@ typedef struct oracle_parameters {
     bool keep_external_widths;  /* Otherwise a species that is a leg has no width anywhere. */
     bool drop_spacelike_widths; /* From a propagator's denominator, where p^2 < 0. */
     bool leading_colour;        /* As docs/conventions.md defines it. */
+    oracle_chain chain;         /* Without steps, all diagrams are taken. */
 } oracle_parameters;
 
 typedef struct oracle_process {
@@ -88,7 +106,14 @@ oracle_result oracle_evaluate_long(const oracle_parameters *parameters,
                                    const oracle_process *process, const long double *momenta,
                                    const int *helicities);
 
-/* These include the average and the symmetry factor. */
+/* These include the average and the symmetry factor, which know nothing of chains and
+ * polarisations. */
+
+/* The matrix rho[a][b] = <M(b)| T_i.T_j |M(a)> of the lowest order, or with i == j without the
+ * operator. a and b count the helicities of `legs` upward, the last leg fastest, and the other
+ * helicities are summed. It takes up to six legs. */
+void oracle_correlate(const oracle_parameters *parameters, const oracle_process *process,
+                      const double *momenta, int i, int j, unsigned legs, double _Complex *rho);
 
 /* |M_k|^2 at the lowest order k that has a diagram; 0 if there is none. */
 double oracle_me2(const oracle_result *result);

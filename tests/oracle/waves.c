@@ -16,7 +16,7 @@ static direction direction_of(const oracle_real p[4])
 }
 
 /* With (sigma.n) chi_h = h chi_h and w_h = sqrt(E + h |p|):
- *     u = (w_-h chi_h, w_h chi_h),    v = (w_h chi_-h, -w_-h chi_-h). */
+ *     u = (w_-h chi_h, w_h chi_h),    v = -h (w_h chi_-h, -w_-h chi_-h). */
 static void dirac_spinor(bool is_u, oracle_real mass, int helicity, const oracle_real p[4],
                          oracle_complex out[4])
 {
@@ -28,8 +28,8 @@ static void dirac_spinor(bool is_u, oracle_real mass, int helicity, const oracle
     const oracle_complex along[2] = {c, phase * s}, against[2] = {-conjl(phase) * s, c};
     const oracle_complex *chi = (helicity > 0) == is_u ? along : against;
     for (int i = 0; i < 2; i++) {
-        out[i] = (is_u ? w_other : w_same) * chi[i];
-        out[i + 2] = (is_u ? w_same : -w_other) * chi[i];
+        out[i] = (is_u ? w_other : -helicity * w_same) * chi[i];
+        out[i + 2] = (is_u ? w_same : helicity * w_other) * chi[i];
     }
 }
 
@@ -169,14 +169,58 @@ static void vector_numerator(oracle_complex mass, oracle_wave *wave)
     for (int mu = 0; mu < 4; mu++) j[mu] = along_p * wave->momentum[mu] - j[mu];
 }
 
-void oracle_propagate(const oracle_parameters *parameters, int pdg, oracle_wave *wave)
+static oracle_real square_of(const oracle_real *p)
+{
+    return p[0] * p[0] - p[1] * p[1] - p[2] * p[2] - p[3] * p[3];
+}
+
+static void numerator(const oracle_parameters *parameters, int pdg, oracle_wave *wave)
 {
     const oracle_complex mass = oracle_scheme_mass(parameters, pdg);
     if (oracle_is_fermion(pdg)) fermion_numerator(pdg < 0, mass, wave);
     if (oracle_is_vector(pdg)) vector_numerator(mass, wave);
+}
 
-    const oracle_real *p = wave->momentum;
-    const oracle_real p2 = p[0] * p[0] - p[1] * p[1] - p[2] * p[2] - p[3] * p[3];
-    const oracle_complex factor = I / oracle_denominator(parameters, pdg, p2);
+static void denominator(const oracle_parameters *parameters, int pdg, oracle_wave *wave)
+{
+    const oracle_complex factor =
+        I / oracle_denominator(parameters, pdg, square_of(wave->momentum));
     for (int i = 0; i < 4; i++) wave->component[i] *= factor;
+}
+
+void oracle_propagate(const oracle_parameters *parameters, int pdg, oracle_wave *wave)
+{
+    numerator(parameters, pdg, wave);
+    denominator(parameters, pdg, wave);
+}
+
+/* The resonance leaves one vertex as an outgoing leg, and enters the other as an incoming one. */
+static void polarised_numerator(const oracle_step *decay, oracle_wave *wave)
+{
+    const bool decays_next = wave->momentum[0] > 0;
+    oracle_real p[4];
+    oracle_complex sum[4] = {0};
+    for (int mu = 0; mu < 4; mu++) p[mu] = decays_next ? wave->momentum[mu] : -wave->momentum[mu];
+    for (int helicity = -1; helicity <= 1; helicity++) {
+        if (decay->helicity == ORACLE_TRANSVERSE ? !helicity : helicity != decay->helicity)
+            continue;
+        const oracle_real mass = sqrtl(square_of(p));
+        const oracle_wave here = oracle_external_wave(decay->pdg, mass, !decays_next, helicity, p),
+                          next = oracle_external_wave(decay->pdg, mass, decays_next, helicity, p);
+        for (int i = 0; i < 4; i++)
+            sum[i] += row_times_column(wave->component, here.component) * next.component[i];
+    }
+    memcpy(wave->component, sum, sizeof sum);
+}
+
+void oracle_propagate_resonance(const oracle_parameters *parameters, int pdg,
+                                const oracle_step *decay, oracle_wave *wave)
+{
+    if (decay->helicity == ORACLE_SUMMED)
+        numerator(parameters, pdg, wave);
+    else
+        polarised_numerator(decay, wave);
+    oracle_parameters with_width = *parameters;
+    with_width.width[abs(pdg)] = decay->width;
+    denominator(&with_width, pdg, wave);
 }

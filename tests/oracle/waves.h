@@ -22,4 +22,8 @@ oracle_complex oracle_contract(const oracle_vertex *vertex, const oracle_wave *c
  * that leaves them, by multiplying with its propagator. */
 void oracle_propagate(const oracle_parameters *parameters, int pdg, oracle_wave *wave);
 
+/* The same for the resonance of a decay, which has a width of its own and may be polarised. */
+void oracle_propagate_resonance(const oracle_parameters *parameters, int pdg,
+                                const oracle_step *decay, oracle_wave *wave);
+
 #endif

@@ -1,4 +1,4 @@
-support_library = static_library('support', 'events.c', 'settings.c', 'singular.c', 'table.c',
+support_library = static_library('support', 'correlations.c', 'events.c', 'settings.c', 'singular.c', 'table.c',
   c_args: '-DREFERENCE_DIR="@0@"'.format(meson.project_source_root() / 'tests' / 'reference'),
   include_directories: internal_include,
 )

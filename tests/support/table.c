@@ -61,13 +61,18 @@ static bool read_event(const char *line, reference_table *table)
     return true;
 }
 
+const char *reference_folder(void)
+{
+    const char *moved =
+        getenv("BGME_REFERENCE_DIR"); /* For a build that runs on another machine. */
+    return moved ? moved : REFERENCE_DIR;
+}
+
 bool reference_table_read(const char *folder, size_t index, reference_table *table)
 {
     char line[8192];
     glob_t found;
-    const char *moved =
-        getenv("BGME_REFERENCE_DIR"); /* For a build that runs on another machine. */
-    snprintf(line, sizeof line, "%s/%s/*.txt", moved ? moved : REFERENCE_DIR, folder);
+    snprintf(line, sizeof line, "%s/%s/*.txt", reference_folder(), folder);
     if (glob(line, 0, NULL, &found) != 0) give_up("no reference tables", line);
     const bool exists = index < found.gl_pathc;
     if (exists) {

@@ -17,6 +17,8 @@ typedef struct reference_table {
     double values[TABLE_MAX_COLUMNS][TABLE_MAX_EVENTS];
 } reference_table;
 
+const char *reference_folder(void);
+
 /* Reads table number `index` of tests/reference ("") or of a folder in it ("helicity"), in
  * alphabetical order. Returns false after the last one; aborts if there is none, or a bad one. */
 bool reference_table_read(const char *folder, size_t index, reference_table *table);

@@ -6,6 +6,7 @@
 typedef double real;
 
 #include "backends/cuda/device/lane.h"
+#include "lib/core/kernels/amplitudes.h"
 #include "lib/core/kernels/event.h"
 #include "lib/core/kernels/run.h"
 #include "lib/core/kernels/sample.h"
@@ -130,6 +131,13 @@ BGME_KERNEL void finish_lanes(const bgme_launch *launch, size_t event)
     draw d;
     if (!is_live(&launch->events, event)) return;
     const size_t first = event << launch->program.spread;
+    if (launch->program.signature.kept.use) {
+        cell *arena = arena_of(launch, first);
+        const lane weight = event_weight(&launch->program.signature, arena);
+        use_amplitudes(&launch->program, &launch->events, arena, weight);
+        record_from_amplitudes(&launch->program, &launch->events, event, arena, 0, weight);
+        return;
+    }
     draw *drawn = draw_if_any(launch, event, &d);
     if (drawn) add_rounding(&launch->program.signature, drawn, arena_of(launch, first), 0);
     store_results(launch, first, event, drawn);

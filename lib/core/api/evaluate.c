@@ -1,4 +1,5 @@
 /* Checks a batch, hands it on, and explains its first bad event. */
+#include "lib/core/api/correlations.h"
 #include "lib/core/runtime/routing.h"
 #include "lib/core/support/fpenv.h"
 #include "lib/core/support/sized.h"
@@ -33,6 +34,11 @@ static void describe_events(const bgme_process *process, const bgme_batch *batch
     e->n_legs = process->rows.legs;
     e->n_randoms = process->rows.randoms;
     e->n_helicities = batch->helicity_values ? process->rows.helicities : 0;
+    e->spin_vectors = e->known_values = NULL;
+    e->colour_correlations = e->spin_tensors = e->spin_correlations = NULL;
+    e->amplitudes = e->density_matrices = NULL;
+    e->density_legs = 0;
+    e->n_pairs = e->n_legs2 = e->n_orderings = e->n_amplitudes = e->n_density_entries = 0;
 }
 
 /* Names the leg that is furthest from its shell. */
@@ -117,6 +123,10 @@ static bgme_status run(const bgme_process *process, const bgme_batch *batch)
     bgme_group *group = process->group;
     bgme_events events;
     describe_events(process, batch, &events);
+    if (bgme_batch_correlates(batch)) {
+        const bgme_status status = bgme_describe_correlations(process, batch, &events);
+        if (status != BGME_OK) return status;
+    }
     const bool draws =
         bgme_options_draw(&group->options) || batch->chosen_helicities || batch->colour_tags;
     if (draws && !events.ids && !events.random)

@@ -1,4 +1,5 @@
 core_sources += files(
+  'correlations.c',
   'emit.c',
   'evaluate.c',
   'facts.c',

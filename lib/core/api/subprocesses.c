@@ -100,8 +100,9 @@ int bgme_process_propagator(const bgme_process *process, int index, int *pdg, ui
     if (pdg) *pdg = code;
     if (legs) *legs = p.legs;
     if (mass) *mass = value[particle->mass];
-    if (width)
-        *width = member->theory->widths.dropped[particle->width] ? 0 : value[particle->width];
+    const bool dropped = member->theory->widths.dropped[particle->width] &&
+                         !bgme_decay_into(&member->subprocess.chain, p.legs);
+    if (width) *width = dropped ? 0 : value[particle->width];
     return 1;
 }
 

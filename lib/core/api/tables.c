@@ -1,4 +1,6 @@
-/* The tables of helicities and colour flows. Their rows are worked out when they are asked for. */
+/* The tables of helicities, colour flows and orderings. Their rows are worked out when they are
+ * asked for. */
+#include "colour/operators.h"
 #include "colour/permutation.h"
 #include "lib/core/runtime/group.h"
 #include "lib/core/support/error.h"
@@ -38,8 +40,7 @@ bgme_status bgme_process_helicities(const bgme_process *process, size_t index, i
     for (int leg = bgme_process_legs(process); leg-- > 0;) {
         const int n_spins =
             process->only->family->signature.strategy.n_spins[bgme_family_leg(process->only, leg)];
-        const int digit = (int)(index % (size_t)n_spins);
-        helicities[leg] = (int8_t)(n_spins == 1 ? 0 : 2 * digit / (n_spins - 1) - 1);
+        helicities[leg] = (int8_t)helicity_of_digit(n_spins, (int)(index % (size_t)n_spins));
         index /= (size_t)n_spins;
     }
     return BGME_OK;
@@ -103,4 +104,41 @@ bgme_status bgme_process_flow(const bgme_process *process, uint64_t index, int32
     for (int k = 0; k < 2 * signature->n_legs; k++)
         tags[k] = of_family[bgme_family_leg(process->only, k / 2)][k % 2];
     return BGME_OK;
+}
+
+size_t bgme_process_ordering_count(const bgme_process *process)
+{
+    return process ? process->rows.orderings : 0;
+}
+
+static bgme_status check_ordering(const bgme_process *process, const void *out, size_t index)
+{
+    if (process && process->group->options.colour != BGME_COLOUR_SUMMED)
+        return BGME_FAIL(BGME_ERR_ARGUMENT, "only colour=co-summed has a table of orderings");
+    return check_row(process, out, index, bgme_process_ordering_count(process));
+}
+
+bgme_status bgme_process_ordering(const bgme_process *process, size_t index, int *legs)
+{
+    const bgme_status status = check_ordering(process, legs, index);
+    if (status != BGME_OK) return status;
+    const bgme_basis *basis = &process->only->family->basis;
+    const bgme_ordering ordering =
+        bgme_basis_ordering(basis, index / basis->n_permutations, index % basis->n_permutations);
+    for (int i = 0; i < bgme_process_legs(process); i++)
+        legs[i] = i < ordering.length ? bgme_family_leg(process->only, ordering.leg[i]) : -1;
+    return BGME_OK;
+}
+
+bgme_status bgme_process_colour_matrix(const bgme_process *process, double *matrix)
+{
+    const bgme_status status = check_ordering(process, matrix, 0);
+    if (status != BGME_OK) return status;
+    const size_t side = bgme_process_ordering_count(process);
+    bgme_operators unit;
+    const bool made = bgme_operators_init(&unit, &process->only->family->basis, false);
+    for (size_t i = 0; made && i < side * side; i++)
+        bgme_operators_between(&unit, i / side, i % side, &matrix[i]);
+    bgme_operators_release(&unit);
+    return made ? BGME_OK : BGME_FAIL(BGME_ERR_MEMORY, "no memory for the colour matrix");
 }

@@ -15,6 +15,7 @@
 #ifndef BGME_FORMAT_PROGRAM_H
 #define BGME_FORMAT_PROGRAM_H
 
+#include "lib/core/format/kept.h"
 #include "lib/core/format/strategy.h"
 
 typedef enum bgme_kernel {
@@ -93,7 +94,8 @@ typedef struct bgme_leg_op {
     uint8_t first_state, n_states;
     uint8_t antiparticle, half;
     uint8_t circular; /* A vector's states are helicities, and so complex. */
-    uint8_t massive, unused[2];
+    uint8_t massive;
+    uint8_t off_shell, unused; /* For a resonance, `mass` is the cell that holds 1/p^2. */
 } bgme_leg_op;
 
 /* `count` rows of `width` cells each, `stride` apart. */
@@ -151,7 +153,9 @@ typedef struct bgme_rounding_check {
     uint32_t cells; /* Where BGME_OP_ESTIMATE leaves its results, or 0 if there is none. */
     uint8_t single_currents, single_colour_sum;
     uint8_t indefinite; /* As the colour sums are. */
-    uint8_t is_part;    /* The value is one helicity's, or a draw, and so may well be zero. */
+    uint8_t is_part;    /* The value is that of some helicities, or a draw. */
+    /* Helicities that the caller chooses, and draws of colours, often have the value zero. */
+    uint8_t may_vanish, unused[7];
 } bgme_rounding_check;
 
 /* The first cells of BGME_OP_ESTIMATE, its last sums, and the words of one of a sum's terms. */
@@ -165,9 +169,11 @@ typedef struct bgme_signature {
     int momenta_policy;
     int strong_power; /* The value is the sum of the squares times norm * (g_s^2)^strong_power. */
     double norm;
-    uint32_t unit_cells, unused; /* See units.h; 0 in double precision. */
+    uint32_t unit_cells; /* See units.h; 0 in double precision. */
+    uint32_t frame;      /* The legs in whose rest frame the event is computed, or 0. */
     bgme_rounding_check rounding;
     bgme_strategy strategy;
+    bgme_kept_amplitudes kept;
     /* For momenta=repair, which keeps their masses; those with the fewest legs first. */
     uint64_t n_resonances;
     bgme_resonance resonances[BGME_MAX_RESONANCES];
@@ -241,10 +247,17 @@ typedef struct bgme_events {
     int32_t *colour_tags;
     double *helicity_values;
     double *rounding_errors;
+    const double *spin_vectors;
+    double *colour_correlations, *spin_tensors, *spin_correlations, *amplitudes, *density_matrices;
+    uint64_t density_legs;
+    /* For those outputs: the values from an earlier pass, which are NaN for bad events. */
+    const double *known_values;
     /* The values from a first run in double-double precision. This run rounds differently, and only
      * judges them. */
     const double *first_opinion;
-    size_t n_legs, n_randoms, n_helicities; /* The lengths of an event's rows in those arrays. */
+    /* The lengths of an event's rows in those arrays. */
+    size_t n_legs, n_randoms, n_helicities;
+    size_t n_pairs, n_legs2, n_orderings, n_amplitudes, n_density_entries;
     size_t table; /* Which of the engine's coupling tables all these events take. */
     /* In device memory, or NULL. Only this many of the events matter; the others hold no valid
      * inputs, and their results are not read. */

@@ -55,7 +55,8 @@ typedef struct bgme_strategy {
     uint32_t fermions, quarks, antiquarks, gluons; /* Sets of legs, as if all were outgoing. */
     /* One ordering is in the program, and the others come from exchanging these gluons' inputs. */
     uint32_t free_gluons;
-    uint8_t n_spins[BGME_MAX_LEGS], unused[2];
+    uint8_t n_spins[BGME_MAX_LEGS];
+    uint8_t states[BGME_MAX_LEGS], unused[4]; /* Bit s for each state that a polarisation leaves. */
 
     uint32_t spin_cells[BGME_MAX_LEGS];   /* Three each: the leg's mixture of its spin states. */
     uint32_t colour_cells[BGME_MAX_LEGS]; /* A dressed leg's colour vector or matrix. */

@@ -106,7 +106,7 @@ static void list_arcs_from(const listing *l, int first)
             cut_lines += bgme_has_leg(branch.arc, o->partner[leg]) ? -1 : 1;
         branch.legs = branch.arc |= 1U << leg;
         branch.last = (uint8_t)leg;
-        branch.weight += bgme_branch_weight(1U << leg);
+        branch.weight += o->legs->weight[leg];
         if (cut_lines <= 1) list_with_singlets(l, branch, 0);
     }
 }
@@ -119,9 +119,9 @@ static int compare_weights(const void *left, const void *right)
 
 void bgme_light_branches(const bgme_cycles *cycles, bgme_budget *budget, bgme_branches *branches)
 {
-    listing l = {cycles, budget, branches, bgme_branch_weight(cycles->legs->all), {0}};
+    listing l = {cycles, budget, branches, bgme_legs_weight(cycles->legs, cycles->legs->all), {0}};
     for (int i = 0; i < cycles->n_singlets; i++)
-        l.singlet_weight[i] = bgme_branch_weight(cycles->singlets[i]);
+        l.singlet_weight[i] = bgme_legs_weight(cycles->legs, cycles->singlets[i]);
     branches->count = 0;
     list_with_singlets(&l, (bgme_branch){0}, 0);
     for (int c = 0; c < cycles->n_clusters; c++)
@@ -136,7 +136,7 @@ bgme_branch bgme_branch_complement(const bgme_cycles *cycles, bgme_branch branch
     bgme_branch other = {.legs = cycles->legs->all ^ branch.legs,
                          .first = (uint8_t)bgme_legmap_get(cycles->next, branch.last),
                          .last = (uint8_t)bgme_legmap_get(cycles->previous, branch.first)};
-    other.weight = bgme_branch_weight(other.legs);
+    other.weight = bgme_legs_weight(cycles->legs, other.legs);
     for (int c = 0; c < cycles->n_clusters; c++)
         if (cycles->singlets[c] & branch.arc) other.arc = cycles->singlets[c] ^ branch.arc;
     return other;

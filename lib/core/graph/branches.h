@@ -13,7 +13,7 @@
 typedef struct bgme_branch {
     bgme_legset legs, arc;
     uint8_t first, last; /* Of the arc, if it is not empty. */
-    uint32_t weight;     /* See bgme_branch_weight(). */
+    uint32_t weight;     /* See bgme_legs_weight(). */
 } bgme_branch;
 
 typedef BGME_ARRAY(bgme_branch) bgme_branches;
@@ -37,13 +37,6 @@ void bgme_cycles_of_flow(bgme_cycles *cycles, const bgme_legs *legs, const bgme_
 
 /* Colour-dressed currents are unordered: as with singlets, any set of legs is a branch. */
 void bgme_cycles_unordered(bgme_cycles *cycles, const bgme_legs *legs);
-
-/* The size of a set of legs, with ties broken by its bits. Weights add up when sets are joined, and
- * no two sets have the same. */
-static inline uint32_t bgme_branch_weight(bgme_legset legs)
-{
-    return (uint32_t)bgme_count_legs(legs) << 16 | legs;
-}
 
 /* Lists the branches that weigh less than their complement, lightest first. */
 void bgme_light_branches(const bgme_cycles *cycles, bgme_budget *budget, bgme_branches *branches);

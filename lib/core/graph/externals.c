@@ -1,6 +1,12 @@
 /* The terms of an external leg: its spin states, or the mixture of them that an event brings, times
- * its colour vector if it is dressed. */
+ * its colour vector if it is dressed. A polarised resonance has such states too. */
 #include "lib/core/graph/feynman.h"
+
+/* One helicity of a vector is no sum over real polarisations. */
+static bool has_one_helicity(uint32_t states)
+{
+    return states == 1 || states == 2;
+}
 
 /* All states of the leg's axis, from `first_state` on. */
 static bgme_term states_from(const bgme_feynman *f, int leg, int half, int first_state)
@@ -18,7 +24,8 @@ static bgme_term states_from(const bgme_feynman *f, int leg, int half, int first
                        .half = (uint8_t)half,
                        .leg = (uint8_t)leg,
                        .first_state = (uint8_t)first_state,
-                       .circular = spin == BGME_VECTOR && f->circular};
+                       .circular = spin == BGME_VECTOR && !f->legs->one_state &&
+                                   (f->circular || has_one_helicity(f->legs->states[leg]))};
 }
 
 /* The inputs in a leg's spin cells, with the meaning that draw_spins.h gives them. */
@@ -52,13 +59,18 @@ void bgme_feynman_leg(bgme_feynman *f, int leg)
     if (mixed) add_spin_inputs(f, leg, coefficient);
     const bgme_node_id colour = add_colour_input(f, leg);
 
+    const uint32_t states = legs->states[leg];
+    /* A helicity is a mixture of the first linear polarisation and i times the second. */
+    const bool in_helicities = mixed && !fermion && (!f->continuous || has_one_helicity(states));
+    const uint32_t needed = in_helicities && has_one_helicity(states) ? 3 : states;
+
     for (int half = 0; half <= (fermion && !(chiral & legs->halved)); half++) {
-        const bgme_current to = {.sector = half ? (uint16_t)chiral : 0,
+        const bgme_current to = {.sector = half ? chiral & 0x3FFF : 0,
                                  .species = legs->species[leg] & BGME_NO_SPECIES};
-        const int first = weyl ? half : 0, end = mixed && !weyl ? legs->n_spins[leg] : first + 1;
+        const int first = weyl ? half : bgme_lowest_leg(needed),
+                  end = mixed && !weyl ? legs->n_spins[leg] : first + 1;
         for (int state = first; state < end; state++) {
-            /* A helicity is a mixture of the first linear polarisation and i times the second. */
-            const bool times_i = state == 1 && !fermion && !f->continuous;
+            if (!(needed >> state & 1)) continue;
             bgme_term term = states_from(f, leg, half, state);
             if (mixed)
                 term = bgme_graph_scaled(f->graph, 1, bgme_graph_single(f->graph, term),
@@ -68,8 +80,56 @@ void bgme_feynman_leg(bgme_feynman *f, int leg)
             if (f->units && leg >= BGME_FIRST_LEG_WITH_UNIT)
                 term = bgme_graph_scaled(f->graph, 1, bgme_graph_single(f->graph, term),
                                          f->units + (bgme_node_id)(leg - BGME_FIRST_LEG_WITH_UNIT));
-            if (times_i) term.coupling = BGME_COUPLING_I;
+            if (in_helicities && state == 1) term.coupling = BGME_COUPLING_I;
             bgme_feynman_contribute(f, to, half, term);
+        }
+    }
+}
+
+/* One state of an outgoing leg, or one half of it, for the momentum of these legs. */
+static bgme_node_id resonance_state(bgme_feynman *f, bgme_current source, int state, int half,
+                                    bool circular)
+{
+    bgme_graph *graph = f->graph;
+    const bool spinor = graph->nodes.items[source.node].spin == BGME_SPINOR;
+    const bgme_node_id p = bgme_graph_momentum(graph, bgme_graph_legs(graph, source.node));
+    const bgme_node_id inverse_mass2 = bgme_graph_single(
+        graph, (bgme_term){1, {p}, BGME_COUPLING_ZERO, .kernel = BGME_OP_DENOMINATOR});
+    const bgme_node_id from =
+        spinor ? bgme_graph_single(graph, (bgme_term){1, {p}, .kernel = BGME_OP_SPINOR_ROOT}) : p;
+    return bgme_graph_single(graph,
+                             (bgme_term){1,
+                                         {from, inverse_mass2},
+                                         .kernel = spinor ? BGME_OP_LEG_SPINOR : BGME_OP_LEG_VECTOR,
+                                         .half = (uint8_t)half,
+                                         .first_state = (uint8_t)state,
+                                         .circular = circular});
+}
+
+/* With W_s for state s, and s' for the state that is its conjugate, the numerators are
+ *     vector: -sum W_s (W_s' . J),      fermion: sum +-W_s <J W_s'>.
+ * The fermion's sign changes with s, since chi_+ and chi_- are each other's duals, and for an
+ * antifermion with each right half. */
+void bgme_feynman_polarised(bgme_feynman *f, bgme_current source, bgme_node_id inverse,
+                            uint32_t states)
+{
+    bgme_graph *graph = f->graph;
+    const bgme_species *species = &f->rules->species.items[source.species];
+    const bool spinor = species->spin == BGME_SPINOR, helicity = has_one_helicity(states);
+    for (; states; states &= states - 1) {
+        const int state = bgme_lowest_leg(states), conjugate = helicity ? !state : state;
+        const bgme_term overlap = {
+            1,
+            {source.node, resonance_state(f, source, conjugate, source.half, helicity && !spinor)},
+            .kernel = spinor ? BGME_OP_PAIR : BGME_OP_DOT};
+        const bgme_node_id coefficient = bgme_graph_single(
+            graph, bgme_graph_scaled(graph, 1, bgme_graph_single(graph, overlap), inverse));
+        for (int half = 0; half <= spinor; half++) {
+            const bool flips = species->is_antiparticle && half != source.half;
+            const double sign = spinor && (state == 0) != flips ? 1 : -1;
+            const bgme_node_id own = resonance_state(f, source, state, half, helicity && !spinor);
+            bgme_feynman_contribute(f, source, half,
+                                    bgme_graph_scaled(graph, sign, own, coefficient));
         }
     }
 }

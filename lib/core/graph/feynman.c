@@ -200,9 +200,10 @@ void bgme_feynman_vertex(bgme_feynman *f, const bgme_open_vertex *open, const bg
 /* Without a width to tame it, a propagator that has two legs on either side is taken from those. */
 static bgme_term denominator_of(const bgme_feynman *f, bgme_current source)
 {
-    bgme_term term = {1, .coupling = species_of(f, source)->mass[BGME_POLE],
-                      .kernel = BGME_OP_DENOMINATOR};
     bgme_legset legs = bgme_graph_legs(f->graph, source.node);
+    const bgme_mass_form pole = bgme_decay_into(f->legs->chain, legs) ? BGME_DECAY_POLE : BGME_POLE;
+    bgme_term term = {1, .coupling = species_of(f, source)->mass[pole],
+                      .kernel = BGME_OP_DENOMINATOR};
     if (bgme_count_legs(legs) != 2) legs ^= f->legs->all;
     if (bgme_count_legs(legs) == 2 && !(f->graph->parts[term.coupling] & BGME_HAS_IMAGINARY)) {
         term.operand[0] = bgme_graph_momentum(f->graph, legs & -legs);
@@ -225,6 +226,13 @@ void bgme_feynman_propagator(bgme_feynman *f, bgme_current source)
     const bgme_species *species = species_of(f, source);
     const bgme_node_id p = momentum_of(f, source);
     const bgme_node_id inverse = bgme_graph_single(graph, denominator_of(f, source));
+    const bgme_legset legs = bgme_graph_legs(graph, source.node);
+    const bgme_chain *chain = f->legs->chain;
+    const bgme_polarisation polarisation = chain->steps[bgme_decay_into(chain, legs)].polarisation;
+    if (polarisation) {
+        bgme_feynman_polarised(f, source, inverse, bgme_polarised_states(polarisation, 3, false));
+        return;
+    }
     const bgme_node_id p_over_d = bgme_graph_single(graph, bgme_graph_scaled(graph, 1, p, inverse));
     switch (species->spin) {
     case BGME_TENSOR: break;
@@ -250,7 +258,6 @@ void bgme_feynman_propagator(bgme_feynman *f, bgme_current source)
             bgme_graph_scaled(graph,
                               species->stands_for != source.species ? -0.5 / BGME_COLOURS : 1,
                               source.node, inverse));
-        const bgme_legset legs = bgme_graph_legs(graph, source.node);
         const int inverse_mass2 = species->mass[BGME_INVERSE_MASS2];
         if (inverse_mass2 == BGME_COUPLING_ZERO || is_massless_pair(f, legs) ||
             is_massless_pair(f, legs ^ f->legs->all))
@@ -270,6 +277,7 @@ void bgme_feynman_contract(bgme_feynman *f, bgme_current current, bgme_current a
                                       [BGME_VECTOR] = BGME_OP_DOT,
                                       [BGME_TENSOR] = BGME_OP_TENSOR_DOT};
     if (species_of(f, current)->anti != amputated.species || current.half != amputated.half) return;
+    if ((current.marks | amputated.marks) != f->legs->chain->steps[BGME_PRODUCTION].marks) return;
     if (f->matrix_gluons && species_of(f, current)->colours == 8) sign *= 2;
     /* For fermions, exchanging the two changes the sign of both the pairing and the sorting. */
     sign *= fermi_sign(f, bgme_graph_legs(f->graph, current.node),

@@ -13,15 +13,16 @@
 typedef struct bgme_current {
     bgme_powers powers;
     bgme_node_id node;
-    uint16_t sector; /* The massless fermions among its legs that have negative helicity. */
-    uint16_t species : 15, half : 1;
+    uint32_t sector : 14; /* The massless fermions among its legs that have negative helicity. */
+    uint32_t species : 13, half : 1;
+    uint32_t marks : BGME_MAX_REQUIRED; /* See bgme_chain_step. */
 } bgme_current;
 
 /* Whether two currents of one set of legs are the same one. */
 static inline bool bgme_same_current(bgme_current a, bgme_current b)
 {
     return a.species == b.species && a.half == b.half && a.sector == b.sector &&
-           bgme_same_powers(a.powers, b.powers);
+           a.marks == b.marks && bgme_same_powers(a.powers, b.powers);
 }
 
 /* A term, and the current that it belongs to; that has no node yet. */
@@ -57,6 +58,7 @@ static inline bgme_current bgme_joined_current(const bgme_open_vertex *open,
     bgme_current to = {open->vertex->powers, .species = open->result & BGME_NO_SPECIES};
     for (int i = 0; i < open->vertex->n_legs - 1; i++) {
         to.sector |= inputs[i].sector;
+        to.marks |= inputs[i].marks;
         to.powers += inputs[i].powers;
     }
     return to;
@@ -67,6 +69,11 @@ void bgme_feynman_vertex(bgme_feynman *f, const bgme_open_vertex *open, const bg
                          double sign);
 
 void bgme_feynman_propagator(bgme_feynman *f, bgme_current source);
+
+/* The propagator of a resonance. `inverse` is 1/D, and the numerator is the sum over some of the
+ * states of a leg with the resonance's momentum and the mass sqrt(p^2). */
+void bgme_feynman_polarised(bgme_feynman *f, bgme_current source, bgme_node_id inverse,
+                            uint32_t states);
 
 /* The final contraction of a current with an amputated current of the other legs, if they fit. The
  * term has them as its operands, in this order. */

@@ -79,7 +79,7 @@ void bgme_graph_add_term(bgme_graph *graph, const bgme_term *term)
     node->n_terms++;
     node->spin = (uint8_t)spin_of_result(term->kernel);
     /* Without a momentum, a scalar leg is just the number 1. */
-    if (term->kernel >= BGME_OP_LEG_SCALAR && term->operand[0])
+    if (term->kernel >= BGME_OP_LEG_SCALAR && term->operand[0] && !bgme_is_resonance_state(term))
         node->legs = (uint16_t)(1U << term->leg);
     bool is_complex = (graph->parts[term->coupling] & BGME_HAS_IMAGINARY) || term->circular;
     int summed[4] = {0};
@@ -126,6 +126,14 @@ bgme_term bgme_graph_scaled(const bgme_graph *graph, double constant, bgme_node_
                                       [BGME_SPINOR] = BGME_OP_SCALE_SPINOR,
                                       [BGME_VECTOR] = BGME_OP_SCALE_VECTOR};
     return (bgme_term){constant, {node, scalar}, .kernel = kernels[graph->nodes.items[node].spin]};
+}
+
+bgme_node_id bgme_graph_times_strong(bgme_graph *graph, bgme_node_id node, int power)
+{
+    for (; power > 0; power -= 2)
+        node =
+            bgme_graph_single(graph, bgme_graph_scaled(graph, 1, node, bgme_graph_strong(graph)));
+    return node;
 }
 
 size_t bgme_graph_term_bytes(const bgme_graph *graph, const bgme_term *term)

@@ -35,6 +35,13 @@ typedef struct bgme_term {
     bool circular;
 } bgme_term;
 
+/* For an external state. That of a resonance belongs to no leg, and has 1/p^2 as a second operand.
+ */
+static inline bool bgme_is_resonance_state(const bgme_term *term)
+{
+    return term->operand[1] != 0;
+}
+
 typedef struct bgme_node {
     uint32_t first_term, n_terms; /* An input has no terms, and its cell for the first. */
     uint16_t legs;                /* Those whose polarisations it depends on. */
@@ -77,6 +84,9 @@ bgme_node_id bgme_graph_single(bgme_graph *graph, bgme_term term);
 /* The term constant * node * scalar. */
 bgme_term bgme_graph_scaled(const bgme_graph *graph, double constant, bgme_node_id node,
                             bgme_node_id scalar);
+
+/* The node times an even power of g_s. */
+bgme_node_id bgme_graph_times_strong(bgme_graph *graph, bgme_node_id node, int power);
 
 /* Which indices of operand 0 and of operand 1 a term sums over. */
 void bgme_graph_summed_indices(const bgme_graph *graph, const bgme_term *term, int summed[2]);

@@ -35,9 +35,11 @@ static const bgme_species *species_of(const bgme_recursion *r, int species)
     return &r->feynman.rules->species.items[species];
 }
 
-void bgme_recursion_init(bgme_recursion *recursion, bgme_feynman feynman, const bgme_wanted *wanted)
+void bgme_recursion_init(bgme_recursion *recursion, bgme_feynman feynman, const bgme_wanted *wanted,
+                         const int *least_strong_power)
 {
-    *recursion = (bgme_recursion){.feynman = feynman, .wanted = wanted};
+    *recursion = (bgme_recursion){
+        .feynman = feynman, .wanted = wanted, .least_strong_power = least_strong_power};
     recursion->built_by_legs =
         bgme_budget_calloc(feynman.graph->budget, (size_t)feynman.legs->all + 1, sizeof(uint32_t));
 }
@@ -83,7 +85,7 @@ static bool may_end_in(const bgme_recursion *r, const bgme_branch *whole, bgme_c
     const bgme_species *species = species_of(r, current.species);
     if (!r->feynman.dressed && (species->colours > 1) != (whole->arc != 0)) return false;
     return species->stands_for == BGME_NO_SPECIES ||
-           bgme_is_wanted(r->wanted, whole->legs, species->stands_for, current.powers);
+           bgme_find_wanted(r->wanted, whole->legs, species->stands_for, current.powers);
 }
 
 static void join_currents(bgme_recursion *r, const bgme_branch *whole, const bgme_current *in,
@@ -121,7 +123,10 @@ static void join(bgme_recursion *r, const bgme_branch *whole, double sign, const
                  int n)
 {
     if (!put_in_colour_order(whole, inputs, n)) return;
-    for (int i = 0; i < n; i++) sign *= inputs[i]->sign;
+    for (int i = 0; i < n; i++) {
+        if (!bgme_may_join(r->feynman.legs->chain, inputs[i]->branch.legs, whole->legs)) return;
+        sign *= inputs[i]->sign;
+    }
     const bgme_current none = {.species = BGME_NO_SPECIES}, *all = r->currents.items;
     const bgme_current *a = all + inputs[0]->list.first, *b = all + inputs[1]->list.first;
     const bgme_current *c = n == 3 ? all + inputs[2]->list.first : &none;
@@ -173,18 +178,40 @@ static void split(bgme_recursion *r, const bgme_branch *whole, double sign, size
     }
 }
 
+/* A resonance starts anew, without powers or marks. The least power of g_s in its decay is common
+ * to all amplitudes, and what it has beyond that comes in here. */
+static void propagate_resonance(bgme_recursion *r, int decay, bgme_current source)
+{
+    bgme_graph *graph = r->feynman.graph;
+    if (source.marks != r->feynman.legs->chain->steps[decay].marks) return;
+    source.node = bgme_graph_times_strong(
+        graph, source.node, source.powers[BGME_STRONG_SLOT] - r->least_strong_power[decay]);
+    source.powers = (bgme_powers){0};
+    source.marks = 0;
+    bgme_feynman_propagator(&r->feynman, source);
+}
+
 /* Turns the waiting vertices into amputated currents, and leaves their propagated terms waiting. A
  * tensor has no propagator, so it stays as it is. */
-static void propagate(bgme_recursion *r)
+static void propagate(bgme_recursion *r, bgme_legset legs)
 {
+    const bgme_chain *chain = r->feynman.legs->chain;
+    const int decay = bgme_decay_into(chain, legs);
     const bgme_current_list amputated = collect(r);
     r->currents.count = amputated.first;
     for (uint32_t i = 0; i < amputated.count; i++) {
-        const bgme_current source = r->currents.items[amputated.first + i];
-        if (species_of(r, source.species)->spin == BGME_TENSOR)
-            r->currents.items[r->currents.count++] = source;
-        else
+        bgme_current source = r->currents.items[amputated.first + i];
+        const bgme_species *species = species_of(r, source.species);
+        if (species->spin == BGME_TENSOR) {
+            if (!decay) r->currents.items[r->currents.count++] = source;
+        } else if (decay) {
+            propagate_resonance(r, decay, source);
+        } else {
+            if (chain->has_filters)
+                source.marks |=
+                    bgme_find_wanted(r->wanted, legs, species->stands_for, source.powers)->marks;
             bgme_feynman_propagator(&r->feynman, source);
+        }
     }
 }
 
@@ -206,7 +233,7 @@ static built build(bgme_recursion *r, const bgme_cycles *cycles, bgme_branch bra
     } else {
         split(r, &branch, result.sign, n_built);
         bgme_combine_vectors(&r->feynman, &r->combined_vectors);
-        if (light) propagate(r);
+        if (light) propagate(r, branch.legs);
     }
     collect(r);
     result.list = (bgme_current_list){(uint32_t)first, (uint32_t)(r->currents.count - first)};

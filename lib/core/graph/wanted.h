@@ -9,6 +9,7 @@
 typedef struct bgme_wanted_current {
     bgme_powers powers;
     int species; /* Of the restricted rules. */
+    int marks;   /* That its propagator adds; see bgme_chain_step. */
 } bgme_wanted_current;
 
 typedef struct bgme_wanted_list {
@@ -31,13 +32,16 @@ void bgme_wanted_init(bgme_wanted *wanted, const bgme_diagrams *diagrams, const 
                       bgme_budget *budget);
 void bgme_wanted_release(bgme_wanted *wanted);
 
-static inline bool bgme_is_wanted(const bgme_wanted *wanted, bgme_legset legs, int species,
-                                  bgme_powers powers)
+bool bgme_wanted_equal(const bgme_wanted *a, const bgme_wanted *b, int n_legs);
+
+/* NULL if the current is not wanted. */
+static inline const bgme_wanted_current *
+bgme_find_wanted(const bgme_wanted *wanted, bgme_legset legs, int species, bgme_powers powers)
 {
     const bgme_wanted_current *first = wanted->currents.items + wanted->lists[legs].first;
     for (const bgme_wanted_current *c = first; c < first + wanted->lists[legs].count; c++)
-        if (c->species == species && bgme_same_powers(c->powers, powers)) return true;
-    return false;
+        if (c->species == species && bgme_same_powers(c->powers, powers)) return c;
+    return NULL;
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "lib/core/model/traits.h"
 #include "lib/core/support/error.h"
+#include "lib/core/support/memo.h"
 
 #include <stdlib.h>
 
@@ -19,8 +20,11 @@ typedef struct lister {
     bgme_flavour_list *list;
     bgme_budget budget;
     BGME_ARRAY(option) options[BGME_MAX_LEGS];
-    int previous[BGME_MAX_LEGS]; /* The last leg before it with the same label and side, or -1. */
+    int previous[BGME_MAX_LEGS]; /* The last leg before it with its label, side and role, or -1. */
     size_t chosen[BGME_MAX_LEGS];
+    uint64_t resonance_charges[BGME_MAX_STEPS];
+    uint64_t charges_before[BGME_MAX_LEGS + 1]; /* Of the chosen legs before each one. */
+    bgme_memo seen;                             /* The choices' fingerprints. */
 } lister;
 
 static void add_option(lister *l, const bgme_theory *theory, int leg, int pdg)
@@ -40,6 +44,10 @@ static void add_charges(lister *l, const bgme_model *model, const bgme_quantum_n
             o->charges =
                 257 * o->charges + (uint64_t)(leg < l->pattern->legs.n_incoming ? -value : value);
         }
+    for (int step = 1; step < l->pattern->legs.chain.n_steps; step++)
+        l->resonance_charges[step] =
+            257 * l->resonance_charges[step] +
+            (uint64_t)bgme_quantum_number_of(model, number, l->pattern->legs.resonance[step]);
 }
 
 static void list_options(lister *l, const bgme_theory *theory)
@@ -53,7 +61,8 @@ static void list_options(lister *l, const bgme_theory *theory)
         }
         for (const int *pdg = p->label[leg]->pdg; *pdg; pdg++) add_option(l, theory, leg, *pdg);
         for (int other = leg < p->legs.n_incoming ? 0 : p->legs.n_incoming; other < leg; other++)
-            if (p->label[other] && p->label[other]->pdg == p->label[leg]->pdg)
+            if (p->label[other] && p->label[other]->pdg == p->label[leg]->pdg &&
+                bgme_same_role(&p->legs.chain, p->legs.n_incoming, other, leg))
                 l->previous[leg] = other;
     }
     const bgme_model *model = theory->model;
@@ -87,6 +96,17 @@ static void sort_jets(const lister *l, int *pdg)
             }
 }
 
+/* Equal resonances may choose the same decays in another order. */
+static bool is_new(lister *l, const int *pdg)
+{
+    const bgme_subprocess *legs = &l->pattern->legs;
+    if (legs->chain.n_steps < 3) return true;
+    const bgme_key key = {{bgme_fingerprint(legs, pdg, legs->chain.steps[BGME_PRODUCTION].legs)}};
+    if (bgme_memo_find(&l->seen, key, &(uint32_t){0})) return false;
+    bgme_memo_add(&l->seen, &l->budget, key, 0);
+    return true;
+}
+
 static void add_choice(lister *l)
 {
     bgme_flavours choice = {.serial = (int)l->list->choices.count};
@@ -97,6 +117,7 @@ static void add_choice(lister *l)
     }
     choice.both_beam_orders = l->previous[1] == 0 && choice.pdg[0] != choice.pdg[1];
     sort_jets(l, choice.pdg);
+    if (!is_new(l, choice.pdg)) return;
     if (choice.serial == BGME_MAX_FLAVOUR_CHOICES)
         l->budget.status =
             BGME_FAIL(BGME_ERR_LIMIT,
@@ -106,17 +127,32 @@ static void add_choice(lister *l)
         BGME_PUSH(&l->budget, l->list->choices, choice);
 }
 
-/* Legs with the same label choose in rising order, so that each set comes up once. */
-static void choose_from(lister *l, int leg, uint64_t charges)
+/* Whether each step that ends with this leg conserves the numbers. A step's legs are consecutive.
+ */
+static bool conserves(const lister *l, int leg)
 {
-    const bool last = leg == l->pattern->legs.n_legs - 1;
+    const bgme_chain *chain = &l->pattern->legs.chain;
+    for (int step = 0; step < chain->n_steps; step++) {
+        const uint32_t legs = chain->steps[step].legs;
+        if (legs >> leg == 1 &&
+            l->charges_before[leg + 1] - l->charges_before[__builtin_ctz(legs)] !=
+                l->resonance_charges[step])
+            return false;
+    }
+    return true;
+}
+
+/* Legs with the same label choose in rising order, so that each set comes up once. */
+static void choose_from(lister *l, int leg)
+{
     for (size_t i = l->previous[leg] < 0 ? 0 : l->chosen[l->previous[leg]];
          i < l->options[leg].count && l->budget.status == BGME_OK; i++) {
-        const uint64_t sum = charges + l->options[leg].items[i].charges;
         l->chosen[leg] = i;
-        if (!last)
-            choose_from(l, leg + 1, sum);
-        else if (sum == 0)
+        l->charges_before[leg + 1] = l->charges_before[leg] + l->options[leg].items[i].charges;
+        if (!conserves(l, leg)) continue;
+        if (leg + 1 < l->pattern->legs.n_legs)
+            choose_from(l, leg + 1);
+        else
             add_choice(l);
     }
 }
@@ -133,7 +169,8 @@ bgme_status bgme_list_flavours(const bgme_pattern *pattern, const bgme_theory *t
     lister l = {pattern, list, .budget = {.limit = SIZE_MAX}};
     *list = (bgme_flavour_list){0};
     list_options(&l, theory);
-    choose_from(&l, 0, 0);
+    choose_from(&l, 0);
+    bgme_memo_release(&l.seen);
     for (int leg = 0; leg < BGME_MAX_LEGS; leg++) free(l.options[leg].items);
     if (list->choices.count)
         qsort(list->choices.items, list->choices.count, sizeof(bgme_flavours), compare_choices);

@@ -2,5 +2,6 @@ core_sources += files(
   'card.c',
   'flavours.c',
   'options.c',
+  'statement.c',
   'subprocess.c',
 )

@@ -28,6 +28,7 @@ static const struct keyword_option {
     {"symmetry_factor", FIELD(symmetry_factor), {"on", "off"}},
     {"momenta", FIELD(momenta), {"check", "repair", "trust"}},
     {"width_scheme", FIELD(width_scheme), {"fixed", "complex"}},
+    {"widths", FIELD(widths), {"all", "decays"}},
     {"external_widths", FIELD(external_widths), {"zero", "keep"}},
     {"spacelike_widths", FIELD(spacelike_widths), {"on", "off"}},
 };
@@ -110,6 +111,22 @@ static bgme_status read_seed(pair p, bgme_options *options)
     return read_uint64(p, &options->seed);
 }
 
+/* Legs count from 1 here, as in MadGraph's run card. */
+static bgme_status read_frame(pair p, bgme_options *options)
+{
+    options->frame = 0;
+    if (bgme_span_is(p.value, "given")) return BGME_OK;
+    for (size_t first = 0, end = 0; first <= p.value.length; first = ++end) {
+        while (end < p.value.length && !strchr("+,", p.value.start[end])) end++;
+        int leg = 0;
+        if (!bgme_span_to_int((bgme_span){p.value.start + first, end - first}, &leg) || leg < 1 ||
+            leg > BGME_MAX_LEGS)
+            return bad_value(p, "given, or a sum of legs that are counted from 1, such as 3+4");
+        options->frame |= 1U << (leg - 1);
+    }
+    return BGME_OK;
+}
+
 static bgme_status read_max_memory(pair p, bgme_options *options)
 {
     static const char *const units[][3] = {{"", "B", ""},
@@ -150,7 +167,7 @@ static bgme_status read_card(pair p, bgme_options *options)
 }
 
 /* How a value is written. The first two are an int, or "auto" for the value `automatic`. */
-typedef enum form { NUMBER, GPU_KIND, SEED, BYTES, UNWRITTEN } form;
+typedef enum form { NUMBER, GPU_KIND, SEED, BYTES, LEGS, UNWRITTEN } form;
 
 static const struct value_option {
     const char *key;
@@ -163,6 +180,7 @@ static const struct value_option {
     {"device", read_device, FIELD(device), NUMBER, BGME_DEVICE_AUTO},
     {"seed", read_seed, FIELD(seed), SEED, 0},
     {"max_memory", read_max_memory, FIELD(max_memory), BYTES, 0},
+    {"me_frame", read_frame, FIELD(frame), LEGS, 0},
     {"param_card", read_card, 0, UNWRITTEN, 0},
     {"target", read_target, FIELD(block.target), GPU_KIND, 0},
     {"block_events", read_block_events, FIELD(block.events), NUMBER, 0},
@@ -262,11 +280,20 @@ static int int_at(const bgme_options *options, size_t field)
     return *(const int *)((const char *)options + field);
 }
 
+static int write_frame(uint32_t legs, char *text, size_t capacity)
+{
+    char sum[3 * BGME_MAX_LEGS + 1] = "+given";
+    for (size_t used = 0; legs; legs &= legs - 1)
+        used += (size_t)snprintf(sum + used, sizeof sum - used, "+%d", __builtin_ctz(legs) + 1);
+    return snprintf(text, capacity, "%s", sum + 1);
+}
+
 static int write_value(const struct value_option *option, const bgme_options *options, char *text,
                        size_t capacity)
 {
     if (option->form == SEED) return snprintf(text, capacity, "%ju", (uintmax_t)options->seed);
     if (option->form == BYTES) return snprintf(text, capacity, "%zu", options->max_memory);
+    if (option->form == LEGS) return write_frame(options->frame, text, capacity);
     const int number = int_at(options, option->field);
     if (number == option->automatic) return snprintf(text, capacity, "auto");
     return snprintf(text, capacity, option->form == GPU_KIND ? "sm_%d" : "%d", number);

@@ -21,6 +21,7 @@ enum {
 enum { BGME_ON, BGME_OFF };
 /* Those of `model`, `colour`, `helicity` and `momenta` are where they are used. */
 enum { BGME_WIDTHS_FIXED, BGME_WIDTHS_COMPLEX };
+enum { BGME_WIDTHS_EVERYWHERE, BGME_WIDTHS_IN_DECAYS };
 enum { BGME_EXTERNAL_WIDTHS_ZERO, BGME_EXTERNAL_WIDTHS_KEEP };
 
 enum { BGME_THREADS_AUTO = 0, BGME_MAX_THREADS = 1024 };
@@ -34,7 +35,8 @@ typedef struct bgme_block_options {
 
 typedef struct bgme_options {
     int model, colour, helicity, backend, isa, precision, rescue, momenta;
-    int average, symmetry_factor, width_scheme, external_widths, spacelike_widths;
+    int average, symmetry_factor, width_scheme, widths, external_widths, spacelike_widths;
+    uint32_t frame; /* The legs in whose rest frame helicities are taken, or 0. */
     int threads, device, colour_sum, compile, scheme;
     bgme_block_options block;
     uint64_t seed;

@@ -17,6 +17,12 @@ BGME_KERNEL int set_size(uint32_t legs)
     return size;
 }
 
+/* For a set that is not empty. */
+BGME_KERNEL int first_in_set(uint32_t set)
+{
+    return set_size((set & (0 - set)) - 1);
+}
+
 BGME_KERNEL uint64_t code_at(const uint32_t *words)
 {
     return (uint64_t)words[1] << 32 | words[0];
@@ -44,6 +50,12 @@ BGME_KERNEL int state_of_helicity(const bgme_signature *signature, int leg, int 
     for (int state = 0; state < signature->strategy.n_spins[leg]; state++)
         if (helicity_of_state(signature, leg, state) == helicity) return state;
     return -1;
+}
+
+/* In the helicity table, each leg counts upward through its helicities. */
+BGME_KERNEL int helicity_of_digit(int n_spins, int digit)
+{
+    return n_spins == 1 ? 0 : 2 * digit / (n_spins - 1) - 1;
 }
 
 /* The row of the helicity table. */

@@ -158,6 +158,20 @@ BGME_KERNEL uint32_t after_gluon(const bgme_signature *signature, const draw *d,
     return next && (quarks & (quarks - 1)) ? with_next_strings(signature, d, next) : next;
 }
 
+/* Gluons that are not free may stand anywhere between the free ones, but for a ring's first. */
+BGME_KERNEL uint32_t with_fixed_gluons(const bgme_signature *signature, const draw *d,
+                                       uint32_t places)
+{
+    const bgme_strategy *s = &signature->strategy;
+    const uint32_t fixed = (s->quarks ? s->gluons : s->gluons & (s->gluons - 1)) & ~s->free_gluons;
+    for (uint32_t before = 0; fixed && places != before;) {
+        before = places;
+        for (int leg = 0; fixed >> leg; leg++)
+            if (in_set(fixed, leg)) places |= after_gluon(signature, d, places, leg);
+    }
+    return places;
+}
+
 BGME_KERNEL bool any_flow_fits(const bgme_program *program, const draw *d)
 {
     for (uint32_t f = 0; f < program->signature.strategy.flows.count; f++)
@@ -184,7 +198,7 @@ BGME_KERNEL bool search_ordering(const bgme_program *program, draw *d, int depth
         d->leg_at[d->free_gluon[depth]] = d->free_gluon[choice];
         if (depth + 1 < d->n_free) {
             used |= 1U << choice;
-            d->reachable[++depth] = places;
+            d->reachable[++depth] = with_fixed_gluons(&program->signature, d, places);
             d->choice[depth] = -1;
         } else if (any_flow_fits(program, d)) {
             return true;
@@ -201,7 +215,8 @@ BGME_KERNEL void find_first_ordering(const bgme_program *program, draw *d)
     const bgme_strategy *s = &program->signature.strategy;
     if (!d->n_free) return;
     const int start = leg_in_code(code_at(program->maps + s->flows.words), 0);
-    d->reachable[0] = with_next_strings(&program->signature, d, 1U << d->right[start]);
+    d->reachable[0] = with_fixed_gluons(
+        &program->signature, d, with_next_strings(&program->signature, d, 1U << d->right[start]));
     d->choice[0] = -1;
     search_ordering(program, d, 0, 0);
 }

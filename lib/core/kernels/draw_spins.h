@@ -9,16 +9,24 @@
 #include "lib/core/kernels/alias.h"
 #include "lib/core/kernels/draw.h"
 
+BGME_KERNEL void set_state(const bgme_strategy *s, draw *d, int leg, int state)
+{
+    double *c = d->spin[leg];
+    for (int i = 0; i < 3; i++) c[i] = i == state;
+    if (in_set(s->fermions, leg) || state == 2) return;
+    c[0] = sqrt(0.5);
+    c[1] = state ? c[0] : -c[0];
+}
+
 BGME_KERNEL void set_helicities(const bgme_signature *signature, draw *d, uint64_t code)
 {
     d->helicities = code;
     for (int leg = 0; leg < signature->n_legs; leg++) {
         const int state = state_in_code(code, leg);
-        double *c = d->spin[leg];
-        for (int i = 0; i < 3; i++) c[i] = i == state;
-        if (in_set(signature->strategy.fermions, leg) || state == 2) continue;
-        c[0] = sqrt(0.5);
-        c[1] = state ? c[0] : -c[0];
+        const uint32_t allowed = signature->strategy.states[leg];
+        if (!in_set(allowed, state)) d->weight = 0;
+        set_state(&signature->strategy, d, leg,
+                  in_set(allowed, state) ? state : first_in_set(allowed));
     }
 }
 
@@ -57,10 +65,13 @@ BGME_KERNEL void sample_polarisations(const bgme_program *program, const bgme_ev
             colour_random(&signature->strategy, signature->n_legs) + BGME_RANDOMS_PER_SPIN * leg;
         const double u = uniform(program, events, d, index);
         double *c = d->spin[leg];
-        if (in_set(signature->strategy.fermions, leg)) {
+        const uint32_t allowed = signature->strategy.states[leg];
+        if (set_size(allowed) == 1) {
+            set_state(&signature->strategy, d, leg, first_in_set(allowed));
+        } else if (in_set(signature->strategy.fermions, leg)) {
             c[0] = 1;
             unit_circle(u, &c[1], &c[2]);
-        } else if (signature->strategy.n_spins[leg] == 3) {
+        } else if (set_size(allowed) == 3) {
             isotropic_vector(u, uniform(program, events, d, index + 1), c);
         } else {
             unit_circle(u, &c[0], &c[1]);

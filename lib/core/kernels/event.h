@@ -71,6 +71,23 @@ BGME_KERNEL void repair_momenta(const bgme_signature *signature, const double *c
     }
 }
 
+/* Without a rotation. If the legs have no rest frame, all momenta become NaN. */
+BGME_KERNEL void boost_to_frame(const bgme_signature *signature, cell *arena)
+{
+    vec4 frame = zero_vec4();
+    for (int leg = 0; leg < signature->n_legs; leg++)
+        if (signature->frame >> leg & 1)
+            frame = add_vec4(frame, load_vec4(arena + BGME_MOMENTUM_CELL(leg)));
+    const vec4 u = scale(splat(1) / square_root(dot(frame, frame)), frame);
+    for (int leg = 0; leg < signature->n_legs; leg++) {
+        const vec4 p = load_vec4(arena + BGME_MOMENTUM_CELL(leg));
+        const lane energy = dot(u, p);
+        vec4 moved = scale_add(-(p.t + energy) / (u.t + splat(1)), u, p);
+        moved.t = energy;
+        store_vec4(arena + BGME_MOMENTUM_CELL(leg), moved);
+    }
+}
+
 /* Checks the inputs and turns them into what programs expect: all momenta outgoing, and g_s^2 for
  * alpha_s. The legs' masses are the start of the coupling table. Returns a bgme_event_status per
  * lane. */
@@ -87,6 +104,7 @@ BGME_KERNEL lane begin_events(const bgme_signature *signature, const double *mas
     } else if (signature->momenta_policy == BGME_MOMENTA_CHECK) {
         status = check_momenta(signature, mass, arena, false);
     }
+    if (signature->frame) boost_to_frame(signature, arena);
     for (int leg = 0; leg < signature->n_incoming; leg++) {
         cell *at = arena + BGME_MOMENTUM_CELL(leg);
         store_vec4(at, scale(splat(-1), load_vec4(at)));

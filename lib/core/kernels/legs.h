@@ -54,7 +54,9 @@ BGME_KERNEL void leg_vector(const bgme_leg_op *op, const table_entry *couplings,
         const lane_mask is_second = state_number(op, arena, i) > splat(0);
         if (op->first_state + i == 2) {
             const vec4 along = {m.size, m.energy * x, m.energy * y, m.energy * (inverse * m.z)};
-            store_vec4(out, scale(splat(1.0 / couplings[op->mass]), along));
+            const lane inverse_mass = op->off_shell ? square_root(load(arena + op->mass))
+                                                    : splat(1.0 / couplings[op->mass]);
+            store_vec4(out, scale(inverse_mass, along));
             if (op->circular) store_vec4(out + 4, zero_vec4());
         } else if (op->circular) {
             const lane norm = splat(0.70710678118654752440);
@@ -90,7 +92,8 @@ BGME_KERNEL void leg_spinor(const bgme_leg_op *op, const table_entry *couplings,
     const lane large = splat(sign);
     lane small = splat(0);
     if (op->massive)
-        small = splat(sign * couplings[op->mass]) /
+        small = (op->off_shell ? splat(sign) / square_root(load(arena + op->mass))
+                               : splat(sign * couplings[op->mass])) /
                 mul_add(chi_plus.t, chi_plus.t, space_dot(chi_plus, chi_plus));
     for (int i = 0; i < op->n_states; i++) {
         const lane_mask negative = state_number(op, arena, i) > splat(0);

@@ -26,6 +26,13 @@ BGME_KERNEL double nan_for(int status)
     return nan.value;
 }
 
+/* Zeros for a good event and NaN for a bad one, if the batch has the array. */
+BGME_KERNEL void fill_row(double *rows, size_t event, size_t length, bool good)
+{
+    for (size_t k = 0; rows && k < length; k++)
+        rows[event * length + k] = good ? 0 : nan_for(BGME_EVENT_BAD_INPUT);
+}
+
 BGME_KERNEL bool is_imprecise(const bgme_events *events, size_t event)
 {
     double_bits number;

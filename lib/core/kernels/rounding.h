@@ -42,13 +42,6 @@ BGME_KERNEL lane measure(const uint32_t *words, const cell *arena)
     return mul_add(load(at + 3), load(at + 3), mul_add(load(at + 2), load(at + 2), two));
 }
 
-/* A helicity that the caller gives, or a draw of colours, often has the value zero. */
-BGME_KERNEL bool may_vanish(const bgme_signature *signature)
-{
-    return signature->strategy.helicity == BGME_HELICITY_FIXED ||
-           signature->strategy.colour == BGME_COLOUR_SAMPLED;
-}
-
 /* A sum is its number of terms, and for each the words (weight, a, b, c, d) of
  * weight a b (c + d). The weight is in the coupling table, and the others are earlier results. */
 BGME_KERNEL void estimate_rounding(const bgme_program *program, const bgme_rows_op *op, cell *arena)
@@ -79,7 +72,8 @@ BGME_KERNEL void estimate_rounding(const bgme_program *program, const bgme_rows_
     const lane each = mul_add(splat(fine), load(last + BGME_SUM_SHARP_POLES), own);
     const lane steepness = splat(1) + load(last + BGME_SUM_POLES) + load(last + BGME_SUM_BOOSTS);
     lane worst = own;
-    for (int i = 3; may_vanish(signature) && i < signature->n_legs; i++) worst = worst * steepness;
+    for (int i = 3; signature->rounding.may_vanish && i < signature->n_legs; i++)
+        worst = worst * steepness;
     cell *out = arena + signature->rounding.cells;
     store(out, each * load(last + BGME_SUM_DIAGRAMS));
     store(out + 1, mul_add(splat(fine), load(last + BGME_SUM_POLES),
@@ -125,7 +119,7 @@ BGME_KERNEL judgement judge_rounding(const bgme_signature *signature, rounding r
                          (check->is_part ? BGME_MARGIN_FOR_PARTS : 1);
     const lane doubted = splat(BGME_EVENT_IMPRECISE);
     lane outcome = choose(v.error2 <= splat(limit * limit), status, doubted);
-    if (may_vanish(signature) && !check->single_colour_sum)
+    if (check->may_vanish && !check->single_colour_sum)
         outcome = choose((size <= r.noise) & (r.worst <= splat(limit)), status, outcome);
     outcome = choose(size <= splat(DBL_MAX), outcome, check->single_colour_sum ? doubted : status);
     v.status = choose(status == splat(BGME_EVENT_OK), outcome, status);

@@ -51,6 +51,38 @@ BGME_KERNEL void pack_event(const bgme_route *route, const bgme_events *all, siz
     for (size_t leg = 0; all->helicities && leg < route->n_legs; leg++)
         ((int8_t *)packed->helicities)[slot * all->n_legs + target_leg(route, leg)] =
             all->helicities[event * all->n_legs + leg];
+    for (size_t k = 0; all->spin_vectors && k < 4 * (size_t)route->n_legs; k++)
+        ((double *)
+             packed->spin_vectors)[4 * (slot * all->n_legs + target_leg(route, k / 4)) + k % 4] =
+            all->spin_vectors[4 * event * all->n_legs + k];
+}
+
+/* Item `to` of one array gets item `from` of another, if the batch has them. */
+BGME_KERNEL void copy_item(double *all, size_t to, const double *packed, size_t from, size_t length)
+{
+    for (size_t k = 0; all && k < length; k++) all[to * length + k] = packed[from * length + k];
+}
+
+BGME_KERNEL void unpack_correlations(const bgme_route *route, const bgme_events *packed,
+                                     size_t slot, const bgme_events *all, size_t event)
+{
+    const size_t n = all->n_legs;
+    for (size_t k = 0; k < all->n_legs2; k++) {
+        const size_t a = k / n, b = k % n, x = target_leg(route, a), y = target_leg(route, b);
+        const size_t to = event * all->n_legs2 + k, from = slot * all->n_legs2 + x * n + y;
+        copy_item(all->spin_correlations, to, packed->spin_correlations, from, 1);
+        copy_item(all->spin_tensors, to, packed->spin_tensors, from, 16);
+        if (a < b)
+            copy_item(all->colour_correlations, event * all->n_pairs + BGME_PAIR_INDEX(a, b),
+                      packed->colour_correlations, slot * all->n_pairs + BGME_PAIR_INDEX(x, y), 1);
+    }
+    for (size_t k = 0; all->amplitudes && k < all->n_helicities; k++)
+        copy_item(all->amplitudes, event * all->n_helicities + k, packed->amplitudes,
+                  slot * all->n_helicities +
+                      (k < route->n_helicities ? target_helicity(route, k) : k),
+                  2 * all->n_orderings);
+    copy_item(all->density_matrices, event, packed->density_matrices, slot,
+              2 * all->n_density_entries);
 }
 
 /* What a row has beyond the subprocess's own legs or helicities is zero. */
@@ -75,6 +107,7 @@ BGME_KERNEL void unpack_event(const bgme_route *route, const bgme_events *packed
             k < route->n_helicities
                 ? packed->helicity_values[slot * all->n_helicities + target_helicity(route, k)]
                 : 0;
+    unpack_correlations(route, packed, slot, all, event);
 }
 
 /* For an event without a route. It gets what any bad event does. */
@@ -87,8 +120,12 @@ BGME_KERNEL void reject_event(const bgme_events *all, size_t event)
         all->chosen_helicities[event * all->n_legs + leg] = 0;
     for (size_t k = 0; all->colour_tags && k < 2 * all->n_legs; k++)
         all->colour_tags[2 * event * all->n_legs + k] = 0;
-    for (size_t k = 0; all->helicity_values && k < all->n_helicities; k++)
-        all->helicity_values[event * all->n_helicities + k] = (double)NAN;
+    fill_row(all->helicity_values, event, all->n_helicities, false);
+    fill_row(all->colour_correlations, event, all->n_pairs, false);
+    fill_row(all->spin_correlations, event, all->n_legs2, false);
+    fill_row(all->spin_tensors, event, 16 * all->n_legs2, false);
+    fill_row(all->amplitudes, event, 2 * all->n_amplitudes, false);
+    fill_row(all->density_matrices, event, 2 * all->n_density_entries, false);
 }
 
 #endif

@@ -16,6 +16,7 @@
 
 #include "lib/core/kernels/draw_colours.h"
 #include "lib/core/kernels/draw_spins.h"
+#include "lib/core/kernels/live.h"
 #include "lib/core/kernels/rounding.h"
 
 #include <float.h>
@@ -23,6 +24,7 @@
 BGME_KERNEL bool is_drawn(const bgme_program *program, const bgme_events *events)
 {
     const bgme_strategy *s = &program->signature.strategy;
+    if (program->signature.kept.use) return false;
     return events->random || s->helicity != BGME_HELICITY_SUMMED || BGME_SAMPLES_COLOURS(s->colour);
 }
 
@@ -155,7 +157,7 @@ BGME_KERNEL void record_helicity_values(const bgme_program *program, const bgme_
 {
     double *values = events->helicity_values + d->event * events->n_helicities;
     int8_t helicities[BGME_MAX_LEGS] = {0};
-    for (size_t k = 0; k < events->n_helicities; k++) values[k] = good ? 0 : (double)NAN;
+    fill_row(events->helicity_values, d->event, events->n_helicities, good);
     for (uint32_t k = 0; good && k < program->signature.strategy.outcomes.count; k++) {
         helicities_of(&program->signature, d, outcome_code(program, k), helicities);
         values[helicity_index(&program->signature, helicities)] =

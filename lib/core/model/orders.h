@@ -18,11 +18,9 @@ typedef struct bgme_range {
     bgme_powers least, most;
 } bgme_range;
 
-/* Which diagrams a process wants. If slot 1 counts the weighted order, it wants the least of that.
- */
 typedef struct bgme_order_bounds {
-    int order[BGME_ORDER_SLOTS];
     bgme_range amplitude, square;
+    bool least_weighted; /* Only the least of the weighted order, which then has slot 1. */
 } bgme_order_bounds;
 
 enum { BGME_WEIGHTED_SLOT = 1 };

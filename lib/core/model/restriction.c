@@ -42,8 +42,11 @@ static void add_species(const restriction *r, int number, bool is_leg)
     const int particle = species.is_antiparticle ? species.anti : number,
               antiparticle = species.is_antiparticle ? number : species.anti;
     const bool propagates = r->usage->propagates[particle] || r->usage->propagates[antiparticle];
+    const bool decays = r->usage->decays[particle] || r->usage->decays[antiparticle];
     for (int form = 0; form < BGME_N_MASS_FORMS; form++) {
-        const bool needed = form == BGME_ON_SHELL_MASS ? is_leg : propagates;
+        const bool needed = form == BGME_ON_SHELL_MASS ? is_leg
+                            : form == BGME_DECAY_POLE  ? decays
+                                                       : propagates;
         species.mass[form] = add_coupling(r, needed ? species.mass[form] : BGME_COUPLING_ZERO);
     }
     const int first = (int)r->key->species.count, last = first + (particle != antiparticle);

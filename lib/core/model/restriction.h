@@ -17,9 +17,9 @@ typedef struct bgme_rules_key {
 typedef struct bgme_usage {
     int n_legs;
     const int *leg_species;
-    const bool *propagates;    /* By species. */
-    const bool *has_vertex;    /* By vertex. */
-    const bgme_powers *powers; /* By vertex. */
+    const bool *propagates, *decays; /* By species. */
+    const bool *has_vertex;          /* By vertex. */
+    const bgme_powers *powers;       /* By vertex. */
 } bgme_usage;
 
 /* Fills zeroed rules and a zeroed key; release both even if the budget fails. It does so, with

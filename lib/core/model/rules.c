@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert(sizeof(bgme_species) == 24 && sizeof(bgme_vertex) == 32, "they may have no padding");
+_Static_assert(sizeof(bgme_species) == 28 && sizeof(bgme_vertex) == 32, "they may have no padding");
 
 void bgme_rules_release(bgme_rules *rules)
 {

@@ -8,7 +8,7 @@
 #include "lib/core/model/orders.h"
 #include "lib/core/support/budget.h"
 
-enum { BGME_NO_SPECIES = 0x7FFF };
+enum { BGME_NO_SPECIES = 0x1FFF };
 
 /* Which parts of a number are not zero. */
 enum { BGME_HAS_REAL = 1, BGME_HAS_IMAGINARY = 2 };
@@ -19,6 +19,7 @@ typedef enum bgme_mass_form {
     BGME_POLE,          /* M^2 - i M Gamma */
     BGME_SCHEME_MASS,   /* See bgme_scheme_mass(). */
     BGME_INVERSE_MASS2, /* The inverse of its square. */
+    BGME_DECAY_POLE,    /* The pole of a resonance in a chain, whose width is never dropped. */
     BGME_N_MASS_FORMS
 } bgme_mass_form;
 

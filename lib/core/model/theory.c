@@ -34,6 +34,7 @@ static void evaluate(const bgme_theory *theory, const bgme_parameters *parameter
         bgme_complex_quad *form = values + first_mass_of(model, i);
         form[BGME_ON_SHELL_MASS] = mass;
         form[BGME_POLE] = bgme_pole(mass, width);
+        form[BGME_DECAY_POLE] = bgme_pole(mass, parameters->value[model->particles.items[i].width]);
         form[BGME_SCHEME_MASS] = in_scheme;
         form[BGME_INVERSE_MASS2] = mass == 0 ? 0 : 1 / (in_scheme * in_scheme);
     }

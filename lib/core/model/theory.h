@@ -8,7 +8,7 @@
 /* How the widths enter. */
 typedef struct bgme_width_scheme {
     bool complex_masses;
-    bool dropped[BGME_N_PARAMETERS]; /* These count as zero, since their particles are legs. */
+    bool dropped[BGME_N_PARAMETERS]; /* These count as zero, but in BGME_DECAY_POLE. */
 } bgme_width_scheme;
 
 typedef struct bgme_theory {

@@ -110,13 +110,16 @@ static bool is_real(const bgme_rules *rules, int coupling)
     return !(rules->parts.items[coupling] & BGME_HAS_IMAGINARY);
 }
 
-bgme_traits bgme_traits_of(const bgme_rules *rules)
+bgme_traits bgme_traits_of(const bgme_rules *rules, const bgme_chain *chain)
 {
     bgme_traits t = {true, true, true, true, true};
+    t.parity = !bgme_is_polarised(chain);
+    /* Some of the diagrams alone obey no Ward identity. */
+    t.vanishing_helicities = !bgme_selects_diagrams(chain);
     int n_octets = 0;
     for (const bgme_species *s = rules->species.items;
          s < rules->species.items + rules->species.count; s++) {
-        t.parity &= is_real(rules, s->mass[BGME_POLE]);
+        t.parity &= is_real(rules, s->mass[BGME_POLE]) && is_real(rules, s->mass[BGME_DECAY_POLE]);
         t.vanishing_helicities &= s->spin != BGME_SCALAR && bgme_is_massless(s) &&
                                   s->mass[BGME_POLE] == BGME_COUPLING_ZERO;
         n_octets += s->colours == 8;

@@ -3,6 +3,7 @@
 #ifndef BGME_MODEL_TRAITS_H
 #define BGME_MODEL_TRAITS_H
 
+#include "lib/core/model/chain.h"
 #include "lib/core/model/theory.h"
 
 /* Real currents: a product with a coupling needs operations only for the parts that it has. */
@@ -36,7 +37,7 @@ typedef struct bgme_traits {
     bool counts_clusters;
 } bgme_traits;
 
-bgme_traits bgme_traits_of(const bgme_rules *rules);
+bgme_traits bgme_traits_of(const bgme_rules *rules, const bgme_chain *chain);
 
 /* Why the planner cannot have this vertex, as the end of a sentence; NULL if it can. */
 const char *bgme_vertex_obstacle(const bgme_rules *rules, const bgme_vertex *vertex);

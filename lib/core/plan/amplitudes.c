@@ -13,6 +13,20 @@ typedef struct builder {
     bgme_node_id colour_factor; /* An input to multiply it by, if any. */
 } builder;
 
+/* The legs of the innermost colourless resonance that holds this leg, without those of further ones
+ * within it; or without such a resonance, all that are in none. No colour leaves this set. */
+static bgme_legset colour_scope(const bgme_legs *legs, int leg)
+{
+    bgme_legset scope = legs->all;
+    for (int step = 1; step < legs->chain->n_steps; step++) {
+        const bgme_legset products = legs->chain->steps[step].legs;
+        if (bgme_count_legs(products & legs->partons.quarks) ==
+            bgme_count_legs(products & legs->partons.antiquarks))
+            scope &= bgme_has_leg(products, leg) ? products : ~products;
+    }
+    return scope;
+}
+
 static builder builder_for(bgme_plan *plan, bgme_recursion *recursion)
 {
     builder b = {.plan = plan, .recursion = recursion};
@@ -21,7 +35,7 @@ static builder builder_for(bgme_plan *plan, bgme_recursion *recursion)
         for (int end = 0; end < legs->count; end++)
             if (!plan->request->structure->traits.keeps_flavour ||
                 plan->rules.species.items[legs->species[quark]].anti == legs->species[end])
-                b.line_ends[quark] |= 1U << end;
+                b.line_ends[quark] |= 1U << end & colour_scope(legs, quark);
     return b;
 }
 
@@ -34,7 +48,11 @@ static uint32_t cluster_counts(const bgme_plan *plan)
     const int n_coloured = bgme_count_legs(bgme_coloured_legs(plan->legs.partons));
     uint32_t counts = 0;
     for (int i = 0; i < structure->combinations.count; i++)
-        counts |= 1U << (n_coloured - structure->combinations.powers[i][BGME_STRONG_SLOT]) / 2;
+        for (int power = bgme_sum_over_decays(structure, structure->least_strong_power);
+             power <= bgme_sum_over_decays(structure, structure->most_strong_power); power += 2)
+            counts |=
+                1U << (n_coloured - power - structure->combinations.powers[i][BGME_STRONG_SLOT]) /
+                          2;
     return counts;
 }
 
@@ -54,9 +72,12 @@ static void choose_basis(builder *b)
     const bgme_partons partons = plan->legs.partons;
     bgme_basis_rules rules = {.max_topologies = BGME_MAX_TOPOLOGIES,
                               .cluster_counts = cluster_counts(plan),
+                              .fixed_gluons = partons.gluons ^ bgme_alike_gluons(&plan->legs),
                               .flows = plan->method.basis != BGME_MINIMAL_BASIS};
-    for (int quark = 0; quark < plan->legs.count; quark++)
+    for (int quark = 0; quark < plan->legs.count; quark++) {
         rules.line_ends[quark] = rules.flows ? partons.antiquarks : b->line_ends[quark];
+        rules.strangers[quark] = ~colour_scope(&plan->legs, quark);
+    }
     if (rules.flows) {
         rules.cluster_counts = UINT32_MAX;
         rules.max_topologies /= count_pairings(b, partons.quarks, partons.antiquarks);
@@ -84,11 +105,9 @@ static void add_amplitudes(builder *b, const bgme_cycles *cycles)
         if (combination < 0) continue;
         /* The lowest power of g_s is common to all amplitudes; the others get the difference here.
          */
-        bgme_node_id node = amplitude.node;
-        for (int power = bgme_common_strong_power(structure);
-             power < amplitude.powers[BGME_STRONG_SLOT]; power += 2)
-            node = bgme_graph_single(graph,
-                                     bgme_graph_scaled(graph, 1, node, bgme_graph_strong(graph)));
+        bgme_node_id node = bgme_graph_times_strong(
+            graph, amplitude.node,
+            amplitude.powers[BGME_STRONG_SLOT] - structure->least_strong_power[BGME_PRODUCTION]);
         if (b->colour_factor)
             node = bgme_graph_single(graph, bgme_graph_scaled(graph, 1, node, b->colour_factor));
         if (graph->nodes.items[node].is_complex) plan->n_complex_parts = 2;
@@ -127,7 +146,7 @@ static bool add_ordering(builder *b, size_t topology, size_t permutation)
         bgme_cycles cycles;
         bgme_cycles_of_ordering(&cycles, &plan->legs, &b->ordering);
         add_amplitudes(b, &cycles);
-    } else if (partons.quarks || !partons.gluons ||
+    } else if (partons.quarks || !partons.gluons || plan->basis.has_fixed_gluons ||
                b->ordering.leg[1] < b->ordering.leg[b->ordering.length - 1]) {
         /* A ring that is left out here has the same square as its reverse. */
         add_pairings(b, (uint8_t[BGME_MAX_LEGS]){0}, partons.quarks, partons.antiquarks);
@@ -176,7 +195,8 @@ void bgme_plan_topologies(bgme_plan *plan, bgme_recursion *recursion)
     if (method->basis != BGME_DRESSED) choose_basis(&b);
     /* In the minimal basis, hardly any topology vanishes unless lines change their flavour. */
     const bool most_stay = method->basis == BGME_MINIMAL_BASIS && structure->traits.keeps_flavour &&
-                           structure->traits.counts_clusters;
+                           structure->traits.counts_clusters &&
+                           !bgme_selects_diagrams(&structure->chain);
     if (!bgme_plan_may_fit(plan, most_stay ? plan->basis.n_topologies : 1)) return;
 
     plan->n_complex_parts = 1;
@@ -190,7 +210,7 @@ void bgme_plan_topologies(bgme_plan *plan, bgme_recursion *recursion)
                                   .circular = method->circular,
                                   .continuous = method->continuous,
                                   .units = add_units(plan)};
-    bgme_recursion_init(recursion, feynman, &structure->wanted);
+    bgme_recursion_init(recursion, feynman, &structure->wanted, structure->least_strong_power);
     if (method->basis == BGME_DRESSED) {
         bgme_cycles cycles;
         bgme_cycles_unordered(&cycles, &plan->legs);

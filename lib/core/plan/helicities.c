@@ -1,9 +1,25 @@
 #include "lib/core/plan/helicities.h"
 
-uint32_t bgme_sector_code(uint32_t sector)
+/* The massless fermions have the helicities of a sector, and each other leg its first state. */
+static uint32_t first_code(const bgme_legs *legs, uint32_t sector)
 {
     uint32_t code = 0;
-    for (; sector; sector &= sector - 1) code |= 1U << 2 * bgme_lowest_leg(sector);
+    for (int leg = 0; leg < legs->count; leg++)
+        code |= (uint32_t)(bgme_has_leg(sector, leg) ? 1 : bgme_lowest_leg(legs->states[leg]))
+                << 2 * leg;
+    return code;
+}
+
+uint32_t bgme_column_code(const bgme_plan *plan, size_t sector, size_t column)
+{
+    const bgme_legs *legs = &plan->legs;
+    uint32_t code = first_code(
+        legs, plan->amplitudes.items[plan->sectors.items[sector].first_amplitude].sector);
+    for (int axis = 0; axis < plan->n_axes; axis++) {
+        const int leg = plan->axes[axis];
+        code += (uint32_t)(column % (size_t)legs->n_states[leg]) << 2 * leg;
+        column /= (size_t)legs->n_states[leg];
+    }
     return code;
 }
 
@@ -29,7 +45,7 @@ static void list_states(bgme_plan *plan, bgme_helicity_table *table, uint32_t co
     }
     const int leg = plan->axes[axis];
     for (int state = 0; state < plan->legs.n_states[leg]; state++)
-        list_states(plan, table, code | (uint32_t)state << 2 * leg, axis + 1);
+        list_states(plan, table, code + ((uint32_t)state << 2 * leg), axis + 1);
 }
 
 bgme_status bgme_helicity_table_init(bgme_helicity_table *table, bgme_plan *plan)
@@ -38,7 +54,7 @@ bgme_status bgme_helicity_table_init(bgme_helicity_table *table, bgme_plan *plan
     for (size_t i = 0; i < plan->sectors.count && plan->budget.status == BGME_OK; i++) {
         const bgme_amplitude *first =
             &plan->amplitudes.items[plan->sectors.items[i].first_amplitude];
-        list_states(plan, table, bgme_sector_code(first->sector), 0);
+        list_states(plan, table, first_code(&plan->legs, first->sector), 0);
     }
     return plan->budget.status;
 }

@@ -13,8 +13,8 @@ typedef struct bgme_helicity_table {
     BGME_ARRAY(bgme_helicity_row) rows;
 } bgme_helicity_table;
 
-/* The code in which the massless fermions of a sector have their helicities. */
-uint32_t bgme_sector_code(uint32_t sector);
+/* The helicities of one column of a sector's amplitudes, not counting real and imaginary parts. */
+uint32_t bgme_column_code(const bgme_plan *plan, size_t sector, size_t column);
 
 /* Lists the configurations that do not vanish by structure, all equally important, from a plan for
  * BGME_FOR_LISTING. Free the rows whatever the status. */

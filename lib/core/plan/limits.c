@@ -118,7 +118,7 @@ void bgme_suggest_strategy(const bgme_request *request)
     const bgme_method *method = &request->method;
     const bgme_structure *s = request->structure;
     bgme_legs legs;
-    bgme_legs_init(&legs, &s->rules, s->n_legs, s->n_incoming, s->species, true);
+    bgme_legs_init(&legs, &s->rules, s->n_legs, s->n_incoming, s->species, &s->chain, true);
     if (bgme_count_legs(bgme_coloured_legs(legs.partons)) < 6) {
         if (!method->one_state) bgme_error_append("; helicity=continuous needs less");
         return;

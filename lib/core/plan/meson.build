@@ -2,6 +2,7 @@ core_sources += files(
   'amplitudes.c',
   'couplings.c',
   'helicities.c',
+  'kept.c',
   'limits.c',
   'method.c',
   'plan.c',

@@ -10,6 +10,11 @@ static bgme_options adapt(bgme_options o, bgme_purpose purpose)
         o.helicity = BGME_HELICITY_FIXED;
         if (o.colour != BGME_COLOUR_LEADING_SAMPLED) o.colour = BGME_COLOUR_LEADING;
         break;
+    case BGME_FOR_AMPLITUDES:
+    case BGME_FOR_CORRELATORS:
+        if (purpose == BGME_FOR_AMPLITUDES) o.helicity = BGME_HELICITY_RESOLVED;
+        if (o.precision != BGME_PRECISION_DOUBLE_DOUBLE) o.precision = BGME_PRECISION_DOUBLE;
+        break;
     case BGME_FOR_LISTING:
         /* What chirality allows does not depend on the order of the gluons, so one ordering shows
          * it. */
@@ -67,27 +72,31 @@ static void resolve_helicity(bgme_method *m, const bgme_structure *structure)
     m->draws_helicities = m->helicity == BGME_HELICITY_SAMPLED;
     m->one_state = !summed && !m->circular;
     m->uses_parity = summed && structure->traits.parity;
-    m->keeps_squares = m->chooses_flow || m->circular;
+    m->keeps_squares = m->chooses_flow || m->circular || m->keeps_amplitudes;
 }
 
 bgme_method bgme_method_resolve(const bgme_options *options, bgme_purpose purpose,
                                 const bgme_structure *structure)
 {
     const bgme_options o = adapt(*options, purpose);
-    bgme_method method = {.colour = o.colour,
-                          .helicity = o.helicity,
-                          .momenta_policy = o.momenta,
-                          .chooses_flow = purpose == BGME_FOR_FLOWS,
-                          .single_currents = o.precision == BGME_PRECISION_FLOAT,
-                          .single_colour_sum = o.precision == BGME_PRECISION_FLOAT ||
-                                               o.precision == BGME_PRECISION_MIXED,
-                          .double_double = o.precision == BGME_PRECISION_DOUBLE_DOUBLE,
-                          .estimates_rounding = o.rescue == BGME_ON &&
-                                                o.precision != BGME_PRECISION_DOUBLE_DOUBLE &&
-                                                purpose <= BGME_FOR_FIXED_HELICITIES,
-                          .average = o.average == BGME_ON,
-                          .symmetry_factor = o.symmetry_factor == BGME_ON,
-                          .timelike_widths_only = o.spacelike_widths == BGME_OFF};
+    bgme_method method = {
+        .colour = o.colour,
+        .helicity = o.helicity,
+        .momenta_policy = o.momenta,
+        .frame = o.frame,
+        .chooses_flow = purpose == BGME_FOR_FLOWS,
+        .keeps_amplitudes = purpose == BGME_FOR_CORRELATORS  ? BGME_KEPT_FOR_CORRELATORS
+                            : purpose == BGME_FOR_AMPLITUDES ? BGME_KEPT_FOR_AMPLITUDES
+                                                             : BGME_KEPT_FOR_NOTHING,
+        .single_currents = o.precision == BGME_PRECISION_FLOAT,
+        .single_colour_sum =
+            o.precision == BGME_PRECISION_FLOAT || o.precision == BGME_PRECISION_MIXED,
+        .double_double = o.precision == BGME_PRECISION_DOUBLE_DOUBLE,
+        .estimates_rounding = o.rescue == BGME_ON && o.precision != BGME_PRECISION_DOUBLE_DOUBLE &&
+                              purpose <= BGME_FOR_FIXED_HELICITIES,
+        .average = o.average == BGME_ON,
+        .symmetry_factor = o.symmetry_factor == BGME_ON,
+        .timelike_widths_only = o.spacelike_widths == BGME_OFF};
     resolve_colour(&method, structure);
     resolve_helicity(&method, structure);
     return method;

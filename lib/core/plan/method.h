@@ -12,6 +12,8 @@ typedef enum bgme_purpose {
     BGME_FOR_FIXED_HELICITIES,
     BGME_FOR_ALL_HELICITIES,
     BGME_FOR_FLOWS,
+    BGME_FOR_CORRELATORS,
+    BGME_FOR_AMPLITUDES,
     BGME_N_KEPT_PURPOSES,
     BGME_FOR_LISTING = BGME_N_KEPT_PURPOSES, /* The helicities that do not vanish. */
     BGME_FOR_TRIAL,                          /* Finding out which of them are large. */
@@ -23,6 +25,7 @@ typedef enum bgme_basis_kind { BGME_MINIMAL_BASIS, BGME_FLOW_BASIS, BGME_DRESSED
 typedef struct bgme_method {
     /* For the kernels, as in bgme_strategy and bgme_signature. */
     int colour, helicity, momenta_policy;
+    uint32_t frame;
     bool chooses_flow;
 
     bgme_basis_kind basis;
@@ -41,6 +44,7 @@ typedef struct bgme_method {
     bool uses_parity;
     /* Each sector, or each flow, keeps its own squares for a choice among them. */
     bool keeps_squares;
+    bgme_kept_use keeps_amplitudes;
 
     /* Single precision begins after the kinematics, or at the colour sum, or nowhere. */
     bool single_currents, single_colour_sum;

@@ -19,7 +19,10 @@ static bgme_strategy strategy_of(const bgme_plan *plan)
                        .quarks = legs->partons.quarks,
                        .antiquarks = legs->partons.antiquarks,
                        .gluons = legs->partons.gluons};
-    for (int leg = 0; leg < legs->count; leg++) s.n_spins[leg] = (uint8_t)legs->n_spins[leg];
+    for (int leg = 0; leg < legs->count; leg++) {
+        s.n_spins[leg] = (uint8_t)legs->n_spins[leg];
+        s.states[leg] = (uint8_t)legs->states[leg];
+    }
     return s;
 }
 
@@ -36,19 +39,14 @@ static double common_colour_factor(const bgme_plan *plan)
     return generators * ring * pow(BGME_COLOURS, bgme_count_legs(partons.quarks | partons.gluons));
 }
 
-/* The number of initial states, times n! for each n identical outgoing particles. */
+/* The symmetry factor, times the number of initial states; a polarised beam has only its own. */
 static double divisor_of(const bgme_plan *plan)
 {
     const bgme_legs *legs = &plan->legs;
-    double divisor = 1;
+    double divisor = plan->method.symmetry_factor ? plan->request->structure->symmetry_divisor : 1;
     for (int leg = 0; leg < legs->n_incoming && plan->method.average; leg++)
-        divisor *= legs->n_spins[leg] * plan->rules.species.items[legs->species[leg]].colours;
-    for (int leg = legs->n_incoming; leg < legs->count && plan->method.symmetry_factor; leg++) {
-        int identical = 1;
-        for (int other = legs->n_incoming; other < leg; other++)
-            identical += legs->species[other] == legs->species[leg];
-        divisor *= identical;
-    }
+        divisor *= bgme_count_legs(legs->states[leg]) *
+                   plan->rules.species.items[legs->species[leg]].colours;
     return divisor;
 }
 
@@ -66,7 +64,7 @@ static bgme_plan *begin_plan(const bgme_request *request)
     bgme_layout_init(&plan->layout, structure, request->method.double_double, &plan->budget);
     if (plan->budget.status != BGME_OK) return plan;
     bgme_legs_init(&plan->legs, &plan->rules, structure->n_legs, structure->n_incoming,
-                   structure->species, plan->method.one_state);
+                   structure->species, &structure->chain, plan->method.one_state);
     if (plan->method.uses_parity) bgme_legs_use_parity(&plan->legs);
     plan->signature = (bgme_signature){.n_legs = structure->n_legs,
                                        .n_incoming = structure->n_incoming,
@@ -74,6 +72,7 @@ static bgme_plan *begin_plan(const bgme_request *request)
                                        .strong_power = bgme_common_strong_power(structure),
                                        .norm = (plan->legs.halved ? 2 : 1) / divisor_of(plan) *
                                                common_colour_factor(plan),
+                                       .frame = plan->method.frame,
                                        .strategy = strategy_of(plan)};
     return plan;
 }

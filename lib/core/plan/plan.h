@@ -72,6 +72,10 @@ void bgme_plan_resonances(bgme_plan *plan);
 void bgme_plan_sectors(bgme_plan *plan);
 void bgme_plan_tables(bgme_plan *plan);
 
+/* What the last two do for a plan that keeps its amplitudes. */
+void bgme_plan_kept_rows(bgme_plan *plan);
+void bgme_plan_kept_tables(bgme_plan *plan);
+
 /* How many permutations of each topology are in the graph. */
 static inline size_t bgme_plan_permutations(const bgme_plan *plan)
 {
@@ -81,6 +85,15 @@ static inline size_t bgme_plan_permutations(const bgme_plan *plan)
 static inline size_t bgme_plan_rows(const bgme_plan *plan, const bgme_sector *sector)
 {
     return sector->n_groups * plan->colour_sums.items[sector->colour_sum].n_rows;
+}
+
+/* The states of all axes together. */
+static inline size_t bgme_plan_columns(const bgme_plan *plan)
+{
+    size_t count = 1;
+    for (int axis = 0; axis < plan->n_axes; axis++)
+        count *= (size_t)plan->legs.n_states[plan->axes[axis]];
+    return count;
 }
 
 /* The cells that a lane needs for the amplitudes alone, which is most of a large arena. */

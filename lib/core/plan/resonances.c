@@ -21,7 +21,9 @@ void bgme_plan_resonances(bgme_plan *plan)
             const bgme_propagator p = s->wanted.propagators.items[i];
             if (bgme_count_legs(p.legs) != size || !may_resonate(s, p)) continue;
             if (signature->n_resonances == BGME_MAX_RESONANCES) return;
-            const int pole = s->rules.species.items[p.species].mass[BGME_POLE];
+            const int pole =
+                s->rules.species.items[p.species]
+                    .mass[bgme_decay_into(&s->chain, p.legs) ? BGME_DECAY_POLE : BGME_POLE];
             signature->resonances[signature->n_resonances++] = (bgme_resonance){
                 p.legs, (uint16_t)bgme_layout_entry(&plan->layout, 1, pole, false, &plan->budget),
                 (uint16_t)bgme_layout_entry(&plan->layout, -1, pole, true, &plan->budget)};

@@ -37,7 +37,7 @@ typedef struct builder {
 } builder;
 
 enum { ZERO = BGME_SIZE_ZERO, ONE = BGME_SIZE_ONE };
-enum { MEASURE_KEY, LEG_KEY, PRODUCT_KEY, SPECIAL_KEY, COLOUR_KEY, LAST_KEY };
+enum { MEASURE_KEY, LEG_KEY, RESONANCE_KEY, PRODUCT_KEY, SPECIAL_KEY, COLOUR_KEY, LAST_KEY };
 
 /* The size of a product over those of its operands, if they point in random directions. */
 static const double of_kernel[BGME_OP_ADD_MOMENTA] = {
@@ -141,6 +141,22 @@ static uint32_t size_of_leg(builder *b, const bgme_term *term)
     return sum;
 }
 
+static uint32_t size_of_resonance_state(builder *b, bgme_node_id id, const bgme_term *term)
+{
+    const bgme_graph *graph = &b->plan->graph;
+    const bool spinor = term->kernel == BGME_OP_LEG_SPINOR;
+    if (!spinor && term->first_state < 2) return ONE;
+    const bgme_term *inverse_mass2 =
+        &graph->terms.items[graph->nodes.items[term->operand[1]].first_term];
+    const bgme_node_id momentum = inverse_mass2->operand[0];
+    const uint32_t sum = find_size(b, (bgme_key){{RESONANCE_KEY, id}}, (size){.n_nodes = 1});
+    add_term(b, sum,
+             spinor ? product_of(2, measure_of(b, momentum, 0), ONE, ONE, ZERO)
+                    : product_of(1, measure_of(b, momentum, 4), measure_of(b, term->operand[1], 0),
+                                 ONE, ZERO));
+    return sum;
+}
+
 static uint32_t size_of_node(builder *b, bgme_node_id id);
 
 static size_term plain_product(builder *b, const bgme_term *term, double weight)
@@ -165,7 +181,11 @@ static bool is_special(const bgme_graph *graph, const bgme_term *term, special_t
 {
     const bool leg_in_a = bgme_graph_legs(graph, term->operand[0]),
                leg_in_b = bgme_graph_legs(graph, term->operand[1]);
-    return term->kernel == BGME_OP_SCALE_VECTOR && leg_in_b && leg_in_a == (which == HIGGS_TERMS);
+    if (term->kernel != BGME_OP_SCALE_VECTOR || !leg_in_b) return false;
+    if (leg_in_a) return which == HIGGS_TERMS;
+    /* A polarised resonance has one of its states there, in place of p / D. */
+    const bgme_term *vector = &graph->terms.items[graph->nodes.items[term->operand[0]].first_term];
+    return which == GOLDSTONE_TERMS && vector->kernel != BGME_OP_LEG_VECTOR;
 }
 
 /* The size of those terms alone, or ZERO if the node has none. */
@@ -268,9 +288,11 @@ static uint32_t size_of_node(builder *b, bgme_node_id id)
         found = measure_of(b, id, node->spin == BGME_VECTOR ? 4 : 1U + node->is_complex);
     } else if (term->kernel == BGME_OP_DENOMINATOR) {
         found = size_of_denominator(b, id, term);
+    } else if (term->kernel < BGME_OP_ADD_MOMENTA) {
+        found = size_of_product(b, node);
     } else {
-        found =
-            term->kernel < BGME_OP_ADD_MOMENTA ? size_of_product(b, node) : size_of_leg(b, term);
+        found = bgme_is_resonance_state(term) ? size_of_resonance_state(b, id, term)
+                                              : size_of_leg(b, term);
     }
     return b->size_of[id] = found;
 }
@@ -354,10 +376,13 @@ void bgme_plan_rounding(bgme_plan *plan)
     /* The orderings of sampled colours cancel as diagrams do, and are added in the colour sum. */
     const bool single_terms =
         method->single_currents || (method->single_colour_sum && method->adds_orderings);
+    const bool polarised = bgme_is_polarised(&plan->request->structure->chain);
     plan->signature.rounding =
         (bgme_rounding_check){.single_currents = single_terms,
                               .single_colour_sum = method->single_colour_sum,
-                              .is_part = method->one_state || method->draws_colours};
+                              .is_part = method->one_state || method->draws_colours || polarised,
+                              .may_vanish = method->helicity == BGME_HELICITY_FIXED ||
+                                            method->adds_orderings || polarised};
     if (!method->estimates_rounding) return;
     plan->signature.rounding.cells = plan->graph.n_input_cells;
     plan->graph.n_input_cells += BGME_ROUNDING_CELLS;

@@ -56,7 +56,7 @@ static size_t colour_sum_for(bgme_plan *plan, const bgme_sector *sector,
     return plan->colour_sums.count - 1;
 }
 
-/* Adds the sector that starts at amplitude `first`, and returns its size. Gluons are identical, so
+/* Adds the sector that starts at amplitude `first`, and returns its size. Free gluons are alike, so
  * a topology has diagrams for all their permutations or for none. The rows are laid out as
  * colour/sum.h wants them: [element of the symmetry group][run][orbit]. */
 static size_t add_sector(bgme_plan *plan, size_t first, bgme_colour_matrix matrix,
@@ -144,7 +144,9 @@ void bgme_plan_sectors(bgme_plan *plan)
     const bool minimal = plan->method.basis == BGME_MINIMAL_BASIS;
     qsort(plan->amplitudes.items, plan->amplitudes.count, sizeof(bgme_amplitude),
           minimal ? compare_for_minimal_basis : compare_for_flows);
-    if (minimal)
+    if (plan->method.keeps_amplitudes)
+        bgme_plan_kept_rows(plan);
+    else if (minimal)
         add_minimal_sectors(plan);
     else
         add_flow_sectors(plan);

@@ -15,7 +15,10 @@ bool bgme_structure_equal(const bgme_structure *a, const bgme_structure *b)
     return a->n_legs == b->n_legs && a->n_incoming == b->n_incoming &&
            memcmp(a->species, b->species, sizeof a->species) == 0 &&
            same_combinations(&a->combinations, &b->combinations) &&
-           bgme_rules_equal(&a->rules, &b->rules);
+           memcmp(&a->chain, &b->chain, sizeof a->chain) == 0 &&
+           bgme_rules_equal(&a->rules, &b->rules) &&
+           (!bgme_selects_diagrams(&a->chain) ||
+            bgme_wanted_equal(&a->wanted, &b->wanted, a->n_legs));
 }
 
 void bgme_structure_release(bgme_structure *structure)
@@ -34,11 +37,13 @@ int bgme_find_combination(const bgme_combinations *combinations, bgme_powers pow
 void bgme_widen_alpha_s_powers(const bgme_structure *structure, int *lowest, int *highest)
 {
     const bgme_combinations *c = &structure->combinations;
+    const int least = bgme_sum_over_decays(structure, structure->least_strong_power),
+              most = bgme_sum_over_decays(structure, structure->most_strong_power);
     for (int i = 0; i < c->count; i++)
         for (int j = 0; j < c->count; j++) {
             if (!(c->partners[i] >> j & 1)) continue;
             const int power = (c->powers[i][BGME_STRONG_SLOT] + c->powers[j][BGME_STRONG_SLOT]) / 2;
-            if (power < *lowest) *lowest = power;
-            if (power > *highest) *highest = power;
+            if (power + least < *lowest) *lowest = power + least;
+            if (power + most > *highest) *highest = power + most;
         }
 }

@@ -25,10 +25,13 @@ static const bgme_quantum_number *broken_law(const bgme_theory *theory, const bg
 }
 
 static bgme_count_request request_for(const bgme_theory *theory, const bgme_subprocess *s,
-                                      const bgme_order_bounds *bounds)
+                                      const bgme_pattern *pattern)
 {
-    bgme_count_request request = {theory, s->n_legs, .most = bounds->amplitude.most};
-    memcpy(request.order, bounds->order, sizeof request.order);
+    bgme_count_request request = {theory, s->n_legs, s->n_incoming, .chain = s->chain,
+                                  .conditions = pattern->conditions};
+    memcpy(request.order, pattern->order_of_slot, sizeof request.order);
+    for (int step = 1; step < s->chain.n_steps; step++)
+        request.resonance[step] = bgme_theory_species(theory, s->resonance[step]);
     for (int leg = 0; leg < s->n_legs; leg++) {
         const int species = bgme_theory_species(theory, s->pdg[leg]);
         request.species[leg] =
@@ -37,15 +40,45 @@ static bgme_count_request request_for(const bgme_theory *theory, const bgme_subp
     return request;
 }
 
-/* The bounds on the amplitude, with the least weighted order that it has if that is what counts. */
-static bgme_range amplitude_range(const bgme_diagrams *d, const bgme_order_bounds *bounds)
+static bgme_status check_polarisation(const bgme_theory *theory, int pdg,
+                                      bgme_polarisation polarisation)
 {
-    bgme_range range = bounds->amplitude;
-    if (bounds->order[BGME_WEIGHTED_SLOT] != BGME_WEIGHTED_ORDER) return range;
-    for (const bgme_tally *t = NULL; (t = bgme_diagrams_next_whole(d, t));)
-        if (t->powers[BGME_WEIGHTED_SLOT] < range.most[BGME_WEIGHTED_SLOT])
-            range.most[BGME_WEIGHTED_SLOT] = t->powers[BGME_WEIGHTED_SLOT];
-    return range;
+    if (!polarisation) return BGME_OK;
+    const bgme_species *species = &theory->rules.species.items[bgme_theory_species(theory, pdg)];
+    const char *allowed = species->spin == BGME_SCALAR   ? "none"
+                          : species->spin == BGME_SPINOR ? "{L} {R}"
+                          : bgme_is_massless(species)    ? "{L} {R} {T}"
+                                                         : "{L} {R} {T} {0}";
+    if (strstr(allowed, bgme_polarisation_name(polarisation))) return BGME_OK;
+    return BGME_FAIL(BGME_ERR_PROCESS, "%s cannot have the polarisation %s; it has %s",
+                     bgme_particles_name(theory->model->particles, pdg),
+                     bgme_polarisation_name(polarisation), allowed);
+}
+
+static bgme_status check_width(const bgme_theory *theory, int pdg)
+{
+    const bgme_rules *rules = &theory->rules;
+    const int pole = rules->species.items[bgme_theory_species(theory, pdg)].mass[BGME_DECAY_POLE];
+    if (rules->parts.items[pole] & BGME_HAS_IMAGINARY) return BGME_OK;
+    const bgme_particle *particle = bgme_particles_find(theory->model->particles, pdg);
+    bgme_error_set("%s cannot decay, because it has no width",
+                   bgme_particles_name(theory->model->particles, pdg));
+    if (particle->width == BGME_ZERO) return BGME_ERR_PROCESS;
+    bgme_error_append("; %s and %s must be positive", bgme_parameter_name(particle->mass),
+                      bgme_parameter_name(particle->width));
+    return BGME_ERR_PROCESS;
+}
+
+static bgme_status check_particles(const bgme_theory *theory, const bgme_subprocess *s)
+{
+    bgme_status status = BGME_OK;
+    for (int leg = 0; leg < s->n_legs && status == BGME_OK; leg++)
+        status = check_polarisation(theory, s->pdg[leg], s->chain.polarisation[leg]);
+    for (int step = 1; step < s->chain.n_steps && status == BGME_OK; step++) {
+        status = check_polarisation(theory, s->resonance[step], s->chain.steps[step].polarisation);
+        if (status == BGME_OK) status = check_width(theory, s->resonance[step]);
+    }
+    return status;
 }
 
 static bool is_higher(bgme_powers a, bgme_powers b)
@@ -76,7 +109,7 @@ static bgme_status add_combination(bgme_survey *s, bgme_tally *whole)
 static bgme_status choose_combinations(bgme_survey *s, const bgme_order_bounds *bounds)
 {
     const bgme_diagrams *d = &s->diagrams;
-    const bgme_range range = amplitude_range(d, bounds);
+    const bgme_range range = d->steps[BGME_PRODUCTION].taken;
     for (bgme_tally *t = NULL; (t = bgme_diagrams_next_whole(d, t));) {
         bool needed = false;
         for (const bgme_tally *u = NULL; (u = bgme_diagrams_next_whole(d, u));)
@@ -93,10 +126,11 @@ static bgme_status choose_combinations(bgme_survey *s, const bgme_order_bounds *
 }
 
 bgme_status bgme_survey_count(bgme_survey *survey, const bgme_theory *theory,
-                              const bgme_subprocess *subprocess, const bgme_order_bounds *bounds)
+                              const bgme_subprocess *subprocess, const bgme_pattern *pattern)
 {
     *survey =
-        (bgme_survey){subprocess, .diagrams.request = request_for(theory, subprocess, bounds)};
+        (bgme_survey){subprocess, .diagrams.request = request_for(theory, subprocess, pattern)};
+    if (check_particles(theory, subprocess) != BGME_OK) return BGME_ERR_PROCESS;
     if (broken_law(theory, subprocess)) return BGME_OK;
     /* The count cannot tell whether such a vertex is needed, so it must not be left out in silence.
      */
@@ -104,7 +138,7 @@ bgme_status bgme_survey_count(bgme_survey *survey, const bgme_theory *theory,
         return bgme_refuse_vertex(theory->model, theory->large_vertex, "has more than four legs");
     const bgme_count_request request = survey->diagrams.request;
     const bgme_status status = bgme_diagrams_count(&survey->diagrams, &request);
-    return status == BGME_OK ? choose_combinations(survey, bounds) : status;
+    return status == BGME_OK ? choose_combinations(survey, &pattern->conditions->orders) : status;
 }
 
 /* Lists the powers that whole diagrams have, from the lowest up. */
@@ -117,53 +151,107 @@ static void append_orders(const bgme_diagrams *d)
                 (!next || is_higher(next->powers, t->powers)))
                 next = t;
         if (!next) return;
-        bgme_error_append(last ? ", or" : " at these orders; it has diagrams with");
+        bgme_error_append(last ? ", or" : "; it has diagrams with");
         for (int i = 0; i < BGME_ORDER_SLOTS && i < model->n_orders; i++)
             bgme_error_append(" %s==%d", model->orders[i].name, next->powers[i]);
     }
 }
 
-bgme_status bgme_survey_explain_absence(const bgme_survey *survey)
+/* The innermost decay that has no diagram, or else the production. */
+static int step_without_diagram(const bgme_diagrams *d)
 {
-    bgme_count_request request = survey->diagrams.request;
-    const bgme_model *model = request.theory->model;
-    const char *name = survey->subprocess->name;
-    const bgme_quantum_number *law = broken_law(request.theory, survey->subprocess);
-    if (law)
-        return BGME_FAIL(BGME_ERR_NO_DIAGRAM, "%s has no tree diagram: it does not conserve %s%s%s",
-                         name, law->name, law->advice ? "; " : "", law->advice ? law->advice : "");
+    int step = d->request.chain.n_steps - 1;
+    while (step > BGME_PRODUCTION && bgme_diagrams_of(d, d->request.chain.steps[step].legs).count)
+        step--;
+    return step;
+}
 
-    /* Counts again without bounds, to say which orders there are. */
-    request.most = bgme_any_powers().most;
-    for (int i = 0; i < BGME_ORDER_SLOTS; i++)
+/* Counts again with fewer conditions on the step that fails, to find which one is to blame. */
+static bgme_status append_cause(const bgme_diagrams *counted, int step)
+{
+    bgme_count_request request = counted->request;
+    const bgme_model *model = request.theory->model;
+    bgme_conditions conditions[BGME_MAX_STEPS];
+    memcpy(conditions, request.conditions, (size_t)request.chain.n_steps * sizeof *conditions);
+    request.conditions = conditions;
+    const bool lists_orders = request.chain.n_steps == 1;
+    for (int i = 0; lists_orders && i < BGME_ORDER_SLOTS; i++)
         request.order[i] = i < model->n_orders ? i : BGME_NO_ORDER;
-    bgme_diagrams all;
-    const bgme_status status = bgme_diagrams_count(&all, &request);
-    if (status == BGME_OK) {
-        bgme_error_set("%s has no tree diagram", name);
-        if (bgme_diagrams_next_whole(&all, NULL))
-            append_orders(&all);
-        else if (model->advice)
+    conditions[step].orders = (bgme_order_bounds){bgme_any_powers(), bgme_any_powers(), false};
+
+    bgme_diagrams d;
+    bgme_status status = bgme_diagrams_count(&d, &request);
+    if (status == BGME_OK && bgme_diagrams_next_of(&d, step, NULL)) {
+        bgme_error_append(" at these orders");
+        if (lists_orders) append_orders(&d);
+    } else if (status == BGME_OK) {
+        bgme_diagrams_release(&d);
+        conditions[step].n_filters = request.chain.steps[step].marks = 0;
+        status = bgme_diagrams_count(&d, &request);
+        if (status == BGME_OK && bgme_diagrams_next_of(&d, step, NULL))
+            bgme_error_append(" that passes its filters");
+        else if (status == BGME_OK && model->advice)
             bgme_error_append(": %s", model->advice);
     }
-    bgme_diagrams_release(&all);
+    bgme_diagrams_release(&d);
     return status == BGME_OK ? BGME_ERR_NO_DIAGRAM : status;
 }
 
-static bgme_status check_structure(const bgme_structure *s)
+bgme_status bgme_survey_explain_absence(const bgme_survey *survey)
 {
+    const bgme_subprocess *s = survey->subprocess;
+    const bgme_theory *theory = survey->diagrams.request.theory;
+    const bgme_quantum_number *law = broken_law(theory, s);
+    if (law)
+        return BGME_FAIL(BGME_ERR_NO_DIAGRAM, "%s has no tree diagram: it does not conserve %s%s%s",
+                         s->name, law->name, law->advice ? "; " : "",
+                         law->advice ? law->advice : "");
+    const int step = step_without_diagram(&survey->diagrams);
+    bgme_error_set("%s has no tree diagram", s->name);
+    if (step)
+        bgme_error_append(" for the decay of %s",
+                          bgme_particles_name(theory->model->particles, s->resonance[step]));
+    return append_cause(&survey->diagrams, step);
+}
+
+/* An event brings g_s^2, by which a part can be multiplied, and not g_s. */
+static bgme_status find_strong_powers(const bgme_diagrams *d, int step, bgme_structure *s)
+{
+    int least = INT16_MAX, most = 0, parities = 0;
+    for (const bgme_tally *t = NULL; (t = bgme_diagrams_next_of(d, step, t));) {
+        const int power = t->powers[BGME_STRONG_SLOT];
+        if (!t->wanted) continue;
+        if (power < least) least = power;
+        if (power > most) most = power;
+        parities |= 1 << (power & 1);
+    }
+    s->least_strong_power[step] = least;
+    s->most_strong_power[step] = most;
+    if (parities != 3 && least >= 0) return BGME_OK;
+    return BGME_FAIL(
+        BGME_ERR_PROCESS,
+        "its diagrams have odd and even powers of g_s, or negative ones; choose one power");
+}
+
+static bgme_status describe_structure(bgme_survey *survey)
+{
+    const bgme_diagrams *d = &survey->diagrams;
+    bgme_structure *s = &survey->structure;
+    s->n_legs = survey->subprocess->n_legs;
+    s->n_incoming = survey->subprocess->n_incoming;
+    s->chain = survey->subprocess->chain;
+    s->symmetry_divisor = bgme_symmetry_divisor(survey->subprocess);
+    for (int leg = 0; leg < s->n_legs; leg++)
+        s->species[leg] = bgme_restricted_species(&survey->key, d->request.species[leg]);
+    s->traits = bgme_traits_of(&s->rules, &s->chain);
     if (!s->traits.minimal_basis)
         return BGME_FAIL(
             BGME_ERR_PROCESS,
             "it has a second colour octet, and bgme's colour bases have only the gluon");
-    /* An event brings g_s^2, by which a part can be multiplied, and not g_s. */
-    for (int i = 0; i < s->combinations.count; i++)
-        if ((s->combinations.powers[i][BGME_STRONG_SLOT] - bgme_common_strong_power(s)) % 2 ||
-            bgme_common_strong_power(s) < 0)
-            return BGME_FAIL(
-                BGME_ERR_PROCESS,
-                "its diagrams have odd and even powers of g_s, or negative ones; choose one power");
-    return BGME_OK;
+    bgme_status status = BGME_OK;
+    for (int step = 0; step < s->chain.n_steps && status == BGME_OK; step++)
+        status = find_strong_powers(d, step, s);
+    return status;
 }
 
 bgme_status bgme_survey_restrict(bgme_survey *survey)
@@ -171,18 +259,13 @@ bgme_status bgme_survey_restrict(bgme_survey *survey)
     bgme_diagrams *d = &survey->diagrams;
     bgme_structure *s = &survey->structure;
     bgme_diagrams_trace(d);
-    const bgme_usage usage = {d->request.n_legs, d->request.species, d->propagates, d->has_vertex,
-                              d->powers};
+    const bgme_usage usage = {d->request.n_legs, d->request.species, d->propagates,
+                              d->decays,         d->has_vertex,      d->powers};
     bgme_restrict(d->request.theory, &usage, &s->rules, &survey->key, &d->budget);
-    bgme_status status = d->budget.status;
-    if (status == BGME_OK) {
-        s->n_legs = survey->subprocess->n_legs;
-        s->n_incoming = survey->subprocess->n_incoming;
-        for (int leg = 0; leg < s->n_legs; leg++)
-            s->species[leg] = bgme_restricted_species(&survey->key, d->request.species[leg]);
-        s->traits = bgme_traits_of(&s->rules);
-        status = check_structure(s);
-    }
+    if (d->budget.status == BGME_OK && bgme_selects_diagrams(&d->request.chain))
+        bgme_survey_finish(survey, &d->budget);
+    const bgme_status status =
+        d->budget.status == BGME_OK ? describe_structure(survey) : d->budget.status;
     if (status == BGME_ERR_PROCESS)
         bgme_error_prepend("%s cannot be calculated: ", survey->subprocess->name);
     return status;
@@ -218,7 +301,8 @@ bgme_status bgme_survey_orders(const bgme_survey *survey, bgme_order_range *rang
 
 void bgme_survey_finish(bgme_survey *survey, bgme_budget *budget)
 {
-    bgme_wanted_init(&survey->structure.wanted, &survey->diagrams, &survey->key, budget);
+    if (!survey->structure.wanted.lists)
+        bgme_wanted_init(&survey->structure.wanted, &survey->diagrams, &survey->key, budget);
 }
 
 void bgme_survey_release(bgme_survey *survey)

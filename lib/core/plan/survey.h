@@ -18,9 +18,9 @@ typedef struct bgme_order_range {
 } bgme_order_range;
 
 /* Counts the diagrams, and finds the structure's combinations; there may be none. The survey
- * borrows the theory and the subprocess. Release it whatever the status. */
+ * borrows its arguments. Release it whatever the status. */
 bgme_status bgme_survey_count(bgme_survey *survey, const bgme_theory *theory,
-                              const bgme_subprocess *subprocess, const bgme_order_bounds *bounds);
+                              const bgme_subprocess *subprocess, const bgme_pattern *pattern);
 
 /* If there are none: sets the reason as the message, and returns BGME_ERR_NO_DIAGRAM. */
 bgme_status bgme_survey_explain_absence(const bgme_survey *survey);
@@ -31,7 +31,7 @@ bgme_status bgme_survey_restrict(bgme_survey *survey);
 /* The powers that the amplitude has of each of the model's orders. */
 bgme_status bgme_survey_orders(const bgme_survey *survey, bgme_order_range *ranges);
 
-/* Finds the rest of the structure. */
+/* Finds the rest of the structure, if it is still missing. */
 void bgme_survey_finish(bgme_survey *survey, bgme_budget *budget);
 
 /* A caller that keeps the structure or the key zeroes it here first. */

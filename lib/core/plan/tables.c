@@ -45,7 +45,8 @@ static void add_helicities(bgme_plan *plan, const bgme_helicity_table *table)
 static void add_flow_outcomes(bgme_plan *plan)
 {
     const size_t n_orders = plan->colour_sums.items[0].n_rows;
-    const bool with_reverse = !plan->basis.partons.quarks && bgme_plan_permutations(plan) > 1;
+    const bool with_reverse = !plan->basis.partons.quarks && !plan->basis.has_fixed_gluons &&
+                              bgme_plan_permutations(plan) > 1;
     for (size_t i = 0, group = 0; i < plan->amplitudes.count; i++) {
         const bgme_amplitude *a = &plan->amplitudes.items[i];
         if (a->row / n_orders != group) continue;
@@ -62,20 +63,9 @@ static void add_flow_outcomes(bgme_plan *plan)
 
 static void add_helicity_outcomes(bgme_plan *plan)
 {
-    const bgme_legs *legs = &plan->legs;
-    size_t n_columns = 1;
-    for (int axis = 0; axis < plan->n_axes; axis++)
-        n_columns *= (size_t)legs->n_states[plan->axes[axis]];
-    for (size_t i = 0; i < plan->sectors.count * n_columns; i++) {
-        uint64_t code = bgme_sector_code(
-            plan->amplitudes.items[plan->sectors.items[i / n_columns].first_amplitude].sector);
-        for (size_t axis = 0, column = i % n_columns; axis < (size_t)plan->n_axes; axis++) {
-            const int leg = plan->axes[axis];
-            code |= (uint64_t)(column % (size_t)legs->n_states[leg]) << 2 * leg;
-            column /= (size_t)legs->n_states[leg];
-        }
-        add_outcome(plan, i, code);
-    }
+    const size_t n_columns = bgme_plan_columns(plan);
+    for (size_t i = 0; i < plan->sectors.count * n_columns; i++)
+        add_outcome(plan, i, bgme_column_code(plan, i / n_columns, i % n_columns));
 }
 
 void bgme_plan_tables(bgme_plan *plan)
@@ -89,5 +79,8 @@ void bgme_plan_tables(bgme_plan *plan)
     strategy->outcomes = begin_table(plan);
     strategy->n_complex_parts = (uint32_t)plan->n_complex_parts;
     if (plan->method.chooses_flow) add_flow_outcomes(plan);
-    if (plan->method.circular) add_helicity_outcomes(plan);
+    if (plan->method.keeps_amplitudes)
+        bgme_plan_kept_tables(plan);
+    else if (plan->method.circular)
+        add_helicity_outcomes(plan);
 }

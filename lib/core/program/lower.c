@@ -317,6 +317,15 @@ static bgme_leg_op leg_op(const bgme_lowering *l, const bgme_term *term)
     const bgme_plan *plan = l->plan;
     const bgme_legs *legs = &plan->legs;
     const int leg = term->leg;
+    if (bgme_is_resonance_state(term))
+        return (bgme_leg_op){.mass = l->at[term->operand[1]],
+                             .at = l->at[term->operand[0]],
+                             .first_state = term->first_state,
+                             .n_states = 1,
+                             .half = term->half,
+                             .circular = term->circular,
+                             .massive = true,
+                             .off_shell = true};
     bgme_leg_op op = {.mass = mass_entry(l, leg),
                       .massive = bgme_has_leg(legs->massive, leg),
                       .at = l->at[term->operand[0]],

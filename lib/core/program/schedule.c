@@ -134,10 +134,11 @@ static bool is_mixed(const scheduler *s)
     return s->plan->method.single_colour_sum && !s->plan->method.single_currents;
 }
 
-/* Sectors take turns in the same rows, unless all change precision together. */
+/* Sectors take turns in the same rows, unless all are kept, or change precision together. */
 static uint32_t rows_of(const scheduler *s, size_t sector)
 {
-    return s->row.at + (is_mixed(s) ? (uint32_t)sector * s->row_cells : 0);
+    return s->row.at +
+           (is_mixed(s) || s->plan->method.keeps_amplitudes ? (uint32_t)sector * s->row_cells : 0);
 }
 
 static int32_t cells_between(const scheduler *s, uint32_t from_row, uint32_t to_row)
@@ -265,6 +266,11 @@ static void lay_out_arena(scheduler *s)
     schedule_early(s, 1U << BGME_OP_DENOMINATOR |
                           (plan->method.single_currents ? 1U << BGME_OP_ADD_MOMENTA : 0));
     schedule_estimate(s);
+    if (plan->method.keeps_amplitudes) {
+        s->squares = s->row.at = extend(s, plan->sectors.count * row_cells);
+        s->n_squares = (uint32_t)(plan->sectors.count * row_cells);
+        return;
+    }
     if (is_mixed(s)) s->row.at = extend(s, plan->sectors.count * row_cells);
     s->squares = extend(s, s->n_squares);
     if (!is_mixed(s)) s->row.at = extend(s, row_cells);
@@ -282,10 +288,11 @@ static size_t schedule_sectors(scheduler *s)
         schedule_amplitudes(s, i);
         handover = s->lowering.ops.count;
     }
-    bgme_lower_zero(&s->lowering, s->squares, s->n_squares);
+    const bool squares = !s->plan->method.keeps_amplitudes;
+    if (squares) bgme_lower_zero(&s->lowering, s->squares, s->n_squares);
     for (size_t i = 0; i < n_sectors && s->budget->status == BGME_OK; i++) {
         if (!is_mixed(s)) schedule_amplitudes(s, i);
-        schedule_colour_sum(s, i);
+        if (squares) schedule_colour_sum(s, i);
     }
     return handover;
 }
@@ -347,6 +354,7 @@ static void fill_program(scheduler *s, bgme_program *program)
                               .cost = l->cost,
                               .unmerged_cost = s->unmerged_cost,
                               .n_double_ops = s->n_double_ops};
+    program->signature.kept.row_stride = s->row_stride;
     program->ops = take_array(plan, l->ops.items, l->ops.count * sizeof *l->ops.items);
     program->maps = take_array(plan, l->maps.items, l->maps.count * sizeof *l->maps.items);
     program->constants = take_array(plan, l->constants.items, l->constants.count * sizeof(double));

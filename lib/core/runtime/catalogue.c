@@ -32,8 +32,8 @@ typedef struct surveyor {
     double forecast_bytes;
 } surveyor;
 
-/* With external_widths=zero, a particle that is a leg has no width. `pdg` ends with 0 or is full.
- */
+/* With external_widths=zero, a particle that is a leg has no width, and with widths=decays none
+ * has. `pdg` ends with 0 or is full. */
 static bgme_status theory_for(surveyor *s, const int pdg[BGME_MAX_LEGS], const bgme_theory **out)
 {
     const bgme_options *options = &s->group->options;
@@ -42,6 +42,9 @@ static bgme_status theory_for(surveyor *s, const int pdg[BGME_MAX_LEGS], const b
          leg < BGME_MAX_LEGS && pdg[leg] && options->external_widths == BGME_EXTERNAL_WIDTHS_ZERO;
          leg++)
         widths.dropped[bgme_particles_find(s->group->model->particles, pdg[leg])->width] = true;
+    const bgme_particles all = s->group->model->particles;
+    for (int i = 0; i < all.count && options->widths == BGME_WIDTHS_IN_DECAYS; i++)
+        widths.dropped[all.items[i].width] = true;
     widths.dropped[BGME_ZERO] = false;
 
     bgme_catalogue *c = s->catalogue;
@@ -141,28 +144,67 @@ static bgme_status forecast(surveyor *s)
     return status;
 }
 
-/* An entry without orders keeps only the subprocesses of its least weighted order. Those of a
- * higher one are dropped here, and the bound keeps later ones from being found. */
-static void lower_weighted_order(surveyor *s, const bgme_survey *survey)
+/* A step without orders keeps only the subprocesses of its least weighted order. Those of a higher
+ * one are dropped here, and the bound keeps later ones from being found. */
+static void lower_weighted_orders(surveyor *s, const bgme_survey *survey)
 {
-    bgme_order_bounds *bounds = &s->pattern.bounds;
-    const int16_t weighted = survey->structure.combinations.powers[0][BGME_WEIGHTED_SLOT];
-    if (bounds->order[BGME_WEIGHTED_SLOT] != BGME_WEIGHTED_ORDER ||
-        weighted == bounds->amplitude.most[BGME_WEIGHTED_SLOT])
-        return;
-    bounds->amplitude.most[BGME_WEIGHTED_SLOT] = weighted;
-    if (s->catalogue->members.count == s->before_entry.n_members) return;
+    bool lowered = false;
+    for (int step = 0; step < s->pattern.legs.chain.n_steps; step++) {
+        bgme_powers *most = &s->pattern.conditions[step].orders.amplitude.most;
+        lowered |= !bgme_same_powers(*most, survey->diagrams.steps[step].taken.most);
+        *most = survey->diagrams.steps[step].taken.most;
+    }
+    if (!lowered || s->catalogue->members.count == s->before_entry.n_members) return;
     bgme_catalogue_go_back(s->catalogue, s->before_entry);
     s->n_forecast = 0;
     s->forecast_bytes = 0;
 }
 
+static bgme_status check_frame(uint32_t frame, const bgme_survey *survey, bool both_beam_orders)
+{
+    const bgme_count_request *r = &survey->diagrams.request;
+    const char *fault = NULL;
+    if (frame >> r->n_legs)
+        fault = "has a leg that is not there";
+    else if (bgme_count_legs(frame) == 1 &&
+             bgme_is_massless(&r->theory->rules.species.items[r->species[bgme_lowest_leg(frame)]]))
+        fault = "is a massless leg, which has no rest frame";
+    else if (both_beam_orders && bgme_count_legs(frame & 3) == 1)
+        fault = "has only one of two beams that a group exchanges";
+    return fault ? BGME_FAIL(BGME_ERR_OPTION, "%s: me_frame %s", survey->subprocess->name, fault)
+                 : BGME_OK;
+}
+
+/* The count of diagrams knows no helicities. The cheapest plan shows whether chirality leaves any
+ * diagram with those that a process asks for. */
+static bgme_status check_chirality(const surveyor *s, bgme_survey *survey)
+{
+    bgme_group *group = s->group;
+    bgme_survey_finish(survey, &survey->diagrams.budget);
+    if (survey->diagrams.budget.status != BGME_OK) return survey->diagrams.budget.status;
+    const bgme_request request = {
+        .structure = &survey->structure,
+        .method = bgme_method_resolve(&group->options, BGME_FOR_LISTING, &survey->structure),
+        .options = &group->options,
+        .model = group->model,
+        .subprocess = survey->subprocess};
+    return bgme_plan_forecast(&request, &(double){0});
+}
+
+/* For a subprocess that has diagrams. */
+static bgme_status examine(const surveyor *s, bgme_survey *survey, bool both_beam_orders)
+{
+    const bool polarised = bgme_is_polarised(&survey->subprocess->chain);
+    bgme_status status = check_frame(s->group->options.frame, survey, both_beam_orders);
+    if (status == BGME_OK && (polarised || !s->only_checks)) status = bgme_survey_restrict(survey);
+    return status == BGME_OK && polarised ? check_chirality(s, survey) : status;
+}
+
 static bgme_status keep(surveyor *s, bgme_survey *survey, bool both_beam_orders)
 {
-    lower_weighted_order(s, survey);
+    lower_weighted_orders(s, survey);
     const size_t n_families = s->catalogue->families.count;
-    bgme_status status = bgme_survey_restrict(survey);
-    if (status == BGME_OK) status = add_member(s, survey);
+    bgme_status status = add_member(s, survey);
     if (status == BGME_OK && both_beam_orders) status = add_swapped_member(s);
     return status == BGME_OK && s->catalogue->families.count > n_families ? forecast(s) : status;
 }
@@ -176,13 +218,14 @@ static bgme_status visit(surveyor *s, const int *pdg, bool both_beam_orders)
     bgme_subprocess subprocess;
     bgme_survey survey;
     bgme_pattern_fill(&s->pattern, s->group->model, pdg, &subprocess);
-    status = bgme_survey_count(&survey, theory, &subprocess, &s->pattern.bounds);
-    if (status == BGME_OK && survey.structure.combinations.count) {
-        s->found = true;
-        if (!s->only_checks) status = keep(s, &survey, both_beam_orders);
-    } else if (status == BGME_OK && !s->pattern.has_labels) {
-        status = bgme_survey_explain_absence(&survey);
-    }
+    status = bgme_survey_count(&survey, theory, &subprocess, &s->pattern);
+    if (status == BGME_OK)
+        status = survey.structure.combinations.count ? examine(s, &survey, both_beam_orders)
+                 : s->pattern.has_labels             ? BGME_ERR_NO_DIAGRAM
+                                                     : bgme_survey_explain_absence(&survey);
+    s->found |= status == BGME_OK;
+    if (status == BGME_OK && !s->only_checks) status = keep(s, &survey, both_beam_orders);
+    if (status == BGME_ERR_NO_DIAGRAM && s->pattern.has_labels) status = BGME_OK;
     bgme_survey_release(&survey);
     return status;
 }

@@ -82,6 +82,7 @@ void bgme_family_release_engines(bgme_family *family)
         destroy(atomic_exchange(&family->engines[i], NULL));
     free(family->helicities.rows.items);
     family->helicities = (bgme_helicity_table){0};
+    bgme_basis_release(&family->basis);
 }
 
 /* The steps from a request to an engine, and what they leave to be freed. */
@@ -112,6 +113,11 @@ static bgme_status make_engine(bgme_group *group, bgme_family *family, bgme_purp
                    .options = options_of_try(&group->options, try_number),
                    .kept = calloc(1, sizeof *a->kept)};
     if (!a->kept) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory while planning");
+    if (purpose >=
+        BGME_FOR_CORRELATORS) { /* These have no colour sum, and keep too much to compile. */
+        a->options.colour_sum = BGME_COLOUR_SUM_FUSED;
+        a->options.compile = BGME_COMPILE_OFF;
+    }
     a->request.options = &a->options;
     a->request.method = bgme_method_resolve(&a->options, purpose, a->request.structure);
     a->request.bytes_taken =
@@ -193,6 +199,10 @@ bgme_status bgme_family_plan(bgme_group *group, bgme_family *family)
     if (status == BGME_OK) status = bind_first(group, family, &a);
     if (status == BGME_OK) {
         family->signature = a.plan->signature;
+        if (a.plan->method.colour == BGME_COLOUR_SUMMED) {
+            family->basis = a.plan->basis;
+            a.plan->basis = (bgme_basis){0};
+        }
         settle_backend(&group->options, a.kept->engine);
         family->engines[BGME_FOR_VALUES] = a.kept;
         a.kept = NULL;
@@ -214,7 +224,7 @@ bgme_status bgme_family_plan_later(bgme_group *group, bgme_family *family, bgme_
     bgme_status status = make_engine(group, family, purpose, try_number, &a);
     if (status == BGME_ERR_LIMIT && try_number) family->too_large |= 1U << slot;
     if (status == BGME_OK) status = bind_first(group, family, &a);
-    if (status == BGME_ERR_LIMIT)
+    if (status == BGME_ERR_LIMIT && purpose < BGME_FOR_CORRELATORS)
         bgme_error_append(
             purpose == BGME_FOR_ALL_HELICITIES
                 ? "; choosing helicities needs less with helicity=sampled"

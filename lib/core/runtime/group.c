@@ -47,13 +47,14 @@ static void find_tables(const bgme_catalogue *c, const bgme_family *family)
     }
 }
 
-static bgme_row_lengths rows_of(const bgme_signature *signature)
+static bgme_row_lengths rows_of(const bgme_family *family)
 {
+    const bgme_signature *signature = &family->signature;
     const bgme_strategy *s = &signature->strategy;
     const int n = signature->n_legs,
               per_spin = s->helicity == BGME_HELICITY_CONTINUOUS ? BGME_RANDOMS_PER_SPIN : 0;
     const int randoms = BGME_FIRST_COLOUR_RANDOM + BGME_COLOUR_RANDOMS(s->colour, n) + n * per_spin;
-    bgme_row_lengths rows = {(size_t)n, (size_t)randoms, 1};
+    bgme_row_lengths rows = {(size_t)n, (size_t)randoms, 1, bgme_basis_size(&family->basis)};
     for (int leg = 0; leg < n; leg++) rows.helicities *= s->n_spins[leg];
     return rows;
 }
@@ -67,11 +68,11 @@ static void add_route(bgme_group *group, bgme_member *member)
 {
     bgme_catalogue *c = &group->catalogue;
     const bgme_signature *signature = &member->family->signature;
-    const bgme_row_lengths rows = rows_of(signature), most = group->handle.rows;
+    const bgme_row_lengths rows = rows_of(member->family), most = group->handle.rows;
     member->handle = (bgme_process){group, member, rows};
-    group->handle.rows =
-        (bgme_row_lengths){larger(most.legs, rows.legs), larger(most.randoms, rows.randoms),
-                           larger(most.helicities, rows.helicities)};
+    group->handle.rows = (bgme_row_lengths){
+        larger(most.legs, rows.legs), larger(most.randoms, rows.randoms),
+        larger(most.helicities, rows.helicities), larger(most.orderings, rows.orderings)};
     if (member->swapped) member->table = c->members.items[member->index - 1]->table;
     const int target = member->family->members.items[member->table];
     const uint8_t *n_spins = signature->strategy.n_spins;

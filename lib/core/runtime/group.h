@@ -17,7 +17,7 @@ typedef struct bgme_member bgme_member;
 
 /* The lengths of an event's rows in the arrays of a batch. */
 typedef struct bgme_row_lengths {
-    size_t legs, randoms, helicities;
+    size_t legs, randoms, helicities, orderings;
 } bgme_row_lengths;
 
 /* A group has one of these, and so has each of its members. */
@@ -47,6 +47,7 @@ typedef struct bgme_family {
         too_large; /* A bit for each engine of a later try that max_memory rules out. */
     bgme_helicity_table helicities; /* If they are sampled: so that every try draws the same. */
     bgme_signature signature;
+    bgme_basis basis; /* With colour=co-summed; else empty. */
     bgme_facts facts;
 } bgme_family;
 

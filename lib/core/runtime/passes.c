@@ -20,13 +20,19 @@ bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *event
                                     &passes->all_helicities);
     if (status == BGME_OK && events->colour_tags)
         status = bgme_family_engine(group, family, BGME_FOR_FLOWS, try_number, &passes->flows);
+    if (status == BGME_OK && bgme_wants_correlators(events))
+        status = bgme_family_engine(group, family, BGME_FOR_CORRELATORS, try_number,
+                                    &passes->correlators);
+    if (status == BGME_OK && bgme_wants_amplitudes(events))
+        status =
+            bgme_family_engine(group, family, BGME_FOR_AMPLITUDES, try_number, &passes->amplitudes);
     return status;
 }
 
 /* The value comes first, from an engine that is the same whatever else is asked for. Then come the
  * choice among all helicities and that among the flows, with the value's random numbers. */
-bgme_status bgme_passes_run(const bgme_passes *passes, const bgme_events *events,
-                            bgme_location location, bgme_faults *faults)
+static bgme_status run_values_and_choices(const bgme_passes *passes, const bgme_events *events,
+                                          bgme_location location, bgme_faults *faults)
 {
     bgme_faults known = {0};
     bgme_events pass = *events;
@@ -55,4 +61,38 @@ bgme_status bgme_passes_run(const bgme_passes *passes, const bgme_events *events
     pass.helicity_values = NULL;
     pass.colour_tags = events->colour_tags;
     return bgme_engine_run(passes->flows, &pass, location, &known);
+}
+
+/* Each pass gets only the arrays that it uses, since a back end may copy all that it is given. */
+static bgme_events without_kept_outputs(bgme_events events)
+{
+    events.spin_vectors = NULL;
+    events.colour_correlations = events.spin_tensors = events.spin_correlations = NULL;
+    events.amplitudes = events.density_matrices = NULL;
+    return events;
+}
+
+bgme_status bgme_passes_run(const bgme_passes *passes, const bgme_events *events,
+                            bgme_location location, bgme_faults *faults)
+{
+    if (!passes->correlators && !passes->amplitudes)
+        return run_values_and_choices(passes, events, location, faults);
+    bgme_events pass = without_kept_outputs(*events);
+    bgme_status status = run_values_and_choices(passes, &pass, location, faults);
+
+    bgme_faults known = {0};
+    pass = *events;
+    pass.known_values = events->me2;
+    pass.me2 = pass.rounding_errors = pass.helicity_values = NULL;
+    pass.status = pass.colour_tags = NULL;
+    pass.chosen_helicities = NULL;
+    pass.amplitudes = pass.density_matrices = NULL;
+    if (status == BGME_OK && passes->correlators)
+        status = bgme_engine_run(passes->correlators, &pass, location, &known);
+    if (status != BGME_OK || !passes->amplitudes) return status;
+
+    pass = without_kept_outputs(pass);
+    pass.amplitudes = events->amplitudes;
+    pass.density_matrices = events->density_matrices;
+    return bgme_engine_run(passes->amplitudes, &pass, location, &known);
 }

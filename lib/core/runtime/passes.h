@@ -4,9 +4,9 @@
 
 #include "lib/core/runtime/engines.h"
 
-/* The engines of one call; the last two may be NULL. */
+/* The engines of one call; all but the first may be NULL. */
 typedef struct bgme_passes {
-    bgme_engine *values, *all_helicities, *flows;
+    bgme_engine *values, *all_helicities, *flows, *correlators, *amplitudes;
     bool has_helicities; /* Whether the values are for definite helicities. */
     bool runs_twice;     /* For a second opinion on the values. */
 } bgme_passes;
@@ -16,6 +16,16 @@ typedef struct bgme_location {
     bool on_device;
     void *stream;
 } bgme_location;
+
+static inline bool bgme_wants_correlators(const bgme_events *events)
+{
+    return events->colour_correlations || events->spin_tensors || events->spin_correlations;
+}
+
+static inline bool bgme_wants_amplitudes(const bgme_events *events)
+{
+    return events->amplitudes || events->density_matrices;
+}
 
 /* Finds the engines that the arrays of `events` call for, and plans those that are missing. */
 bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *events, int try_number,

@@ -84,6 +84,13 @@ class Batch(ctypes.Structure):
         ("helicity_values", c_void_p),
         ("subprocess", c_void_p),
         ("rounding_errors", c_void_p),
+        ("colour_correlations", c_void_p),
+        ("spin_tensors", c_void_p),
+        ("spin_vectors", c_void_p),
+        ("spin_correlations", c_void_p),
+        ("amplitudes", c_void_p),
+        ("density_legs", c_uint64),
+        ("density_matrices", c_void_p),
     )
 
 
