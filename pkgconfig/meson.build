@@ -3,6 +3,7 @@ import('pkgconfig').generate(libbgme,
   description: 'Tree-level squared matrix elements for particle physics',
   variables: {
     'fortran_module': '${includedir}/bgme/bgme.f90',
+    'blha_library': '${libdir}/libbgme_blha.so',
     'umami_adapter': '${libdir}/libbgme_umami.so',
   },
 )

@@ -7,6 +7,13 @@ shared_module('bgme_umami', 'umami/card.c', 'umami/slice.c', 'umami/tables.c', '
   install_rpath: '$ORIGIN',
 )
 
+shared_library('bgme_blha', 'blha/blha.c', 'blha/contract.c', 'blha/parameters.c',
+  dependencies: [bgme_dep, m_dep],
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+  install_rpath: '$ORIGIN',
+)
+
 sherpa_option = get_option('sherpa')
 sherpa_config = find_program('Sherpa-config', version: '>=3', required: sherpa_option)
 if not sherpa_config.found() or not add_languages('cpp', native: false, required: sherpa_option)
@@ -26,7 +33,8 @@ if meson.get_compiler('cpp').has_header('PHASIC++/Process/Tree_ME2_Base.H',
   args: sherpa_args,
   required: sherpa_option,
 )
-  shared_module('bgme_sherpa', 'sherpa/channel.cpp', 'sherpa/model.cpp', 'sherpa/plugin.cpp',
+  shared_module('bgme_sherpa',
+    'sherpa/amplitude.cpp', 'sherpa/channel.cpp', 'sherpa/model.cpp', 'sherpa/plugin.cpp',
     cpp_args: sherpa_args,
     dependencies: bgme_dep,
     override_options: 'cpp_std=c++17',

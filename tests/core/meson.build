@@ -1,13 +1,13 @@
 foreach name : ['batches', 'chains', 'choices', 'correlators', 'groups', 'input', 'oracle',
-  'parameters', 'physics', 'precision', 'queries', 'reference', 'rounding', 'strategies',
-  'threads', 'traps']
+  'parameters', 'physics', 'precision', 'queries', 'random_correlators', 'reference', 'rounding',
+  'strategies', 'threads', 'traps']
   test(name,
     executable('test_' + name, 'test_' + name + '.c',
       dependencies: [bgme_dep, support_dep, cmocka_dep, threads_dep],
     ),
     env: test_env,
     suite: ['core', {
-      'choices': 'statistics', 'oracle': 'slow', 'strategies': 'slow',
+      'choices': 'statistics', 'oracle': 'slow', 'random_correlators': 'slow', 'strategies': 'slow',
     }.get(name, [])],
     timeout: 300,
   )

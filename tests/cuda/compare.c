@@ -4,11 +4,23 @@
 
 #include "tests/support/table.h"
 
+/* Those with decays, filters and polarisations come last. */
+static bool read_table(size_t index, reference_table *table)
+{
+    static size_t n_plain;
+    if (!reference_table_read("", index, table))
+        return reference_table_read("decays", index - n_plain, table);
+    n_plain = index + 1;
+    return true;
+}
+
 static void check_table(const reference_table *table, const bgme_process *gpu)
 {
     double me2[TABLE_MAX_EVENTS];
     require(bgme_evaluate(gpu, table->n_events, table->momenta, me2) == BGME_OK, "a table");
-    compare("the table", me2, table->values[0], table->n_events, TOLERANCE);
+    /* On a narrow peak, rounding the momenta to double moves a value by up to 2e-10. */
+    compare("the table", me2, table->values[0], table->n_events,
+            strchr(table->process, ',') ? 1e-9 : TOLERANCE);
 }
 
 static void check_tables(size_t most_tables)
@@ -16,7 +28,7 @@ static void check_tables(size_t most_tables)
     static const char *const ways[] = {IN_THREADS, WITH_CUBLAS};
     reference_table table;
     size_t index = 0;
-    for (; index < most_tables && reference_table_read("", index, &table); index++)
+    for (; index < most_tables && read_table(index, &table); index++)
         for (size_t i = 0; i < COUNT(ways); i++) {
             bgme_process *gpu = create(table.process, table.options, ways[i]);
             check_table(&table, gpu);
@@ -31,7 +43,7 @@ static void check_tables_in_blocks(size_t most_tables)
     static const char *const ways[] = {IN_BLOCKS, IN_BLOCKS " target=sm_75"};
     size_t index = 0, fitting[COUNT(ways)] = {0};
     reference_table table;
-    for (; index < most_tables && reference_table_read("", index, &table); index++)
+    for (; index < most_tables && read_table(index, &table); index++)
         for (size_t i = 0; i < COUNT(ways); i++) {
             bgme_process *gpu = create(table.process, table.options, ways[i]);
             require(runs_in_blocks(gpu) || table.n_legs > 7, "fitting in a block");
@@ -52,7 +64,8 @@ int main(int argc, char **argv)
     } checks[] = {{"blocks", check_tables_in_blocks, 1}, {"tables", check_tables, 1},
                   {"layouts", check_layouts, 1},         {"strategies", check_strategies, 8},
                   {"batches", check_batches, 3},         {"groups", check_groups, 2},
-                  {"rounding", check_rounding, 1},       {"compiled", check_compiled, 1}};
+                  {"rounding", check_rounding, 1},       {"compiled", check_compiled, 1},
+                  {"correlators", check_correlators, 2}};
     const size_t most = argc > 2 ? strtoul(argv[2], NULL, 10) : SIZE_MAX;
     for (size_t i = 0; argc > 1 && i < COUNT(checks); i++) {
         if (strcmp(argv[1], checks[i].name) != 0 || most < checks[i].least) continue;
@@ -62,7 +75,7 @@ int main(int argc, char **argv)
     }
     fprintf(stderr,
             "Usage: %s blocks | tables | layouts | compiled [MOST_PROCESSES]\n"
-            "       %s strategies | batches | groups | rounding [MOST_EVENTS]\n",
+            "       %s strategies | batches | groups | rounding | correlators [MOST_EVENTS]\n",
             argv[0], argv[0]);
     return EXIT_FAILURE;
 }

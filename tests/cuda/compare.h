@@ -58,6 +58,7 @@ void check_compiled(size_t most_processes);
 void check_strategies(size_t most_events);
 void check_groups(size_t most_events);
 void check_rounding(size_t most_events);
+void check_correlators(size_t most_events);
 void check_layouts(size_t most_cases);
 
 #endif

@@ -56,6 +56,32 @@ class Integrate(GeneratorTest):
             (got["cross_section_pb"], error), pairs["cross_section_pb"] * ratio
         )
 
+    def test_a_narrow_chain_is_production_times_branching_ratio(self):
+        """The widths are the tree-level ones, for a top quark with a massless b."""
+        alpha, mt, mw, mz = 1 / 1325.07, 173, 80, 91.188
+        coupling = alpha / (1 - (mw / mz) ** 2)
+        ratio = (mw / mt) ** 2
+        top = coupling * mt / (16 * ratio) * (1 - ratio) ** 2 * (1 + 2 * ratio) / 100
+        w_to_leptons = coupling * mw / 12 / 100
+        options = f"aEWM1={100 / alpha} MW={mw} MB=0 WT={top} WW={9 * w_to_leptons}"
+        flags = ["--sqrt-s", 500, "--rel-error", 0.003, "--options", options]
+        pairs = self.integrate("g g > t t~", *flags)
+        chain = "g g > t t~, (t > b w+, w+ > l+ vl), (t~ > b~ w-, w- > j j)"
+        got = self.integrate(chain, *flags)
+        error = math.hypot(got["error_pb"], pairs["error_pb"] * 2 / 9 * 6 / 9)
+        self.assert_agrees(
+            (got["cross_section_pb"], error), pairs["cross_section_pb"] * 2 / 9 * 6 / 9
+        )
+
+    def test_polarised_beams_add_up(self):
+        def pb(process):
+            got = self.integrate(process, "--sqrt-s", 5, "--rel-error", 0.001)
+            return got["cross_section_pb"], got["error_pb"]
+
+        value, error = pb("vm e- > mu- ve")
+        self.assert_agrees(pb("vm{L} e- > mu- ve"), value)
+        self.assert_agrees((2 * value, 3 * error), pb("vm e-{L} > mu- ve")[0])
+
     def test_a_neutrino_beam_has_one_helicity(self) -> None:
         got = self.integrate("vm e- > mu- ve", "--sqrt-s", 5, "--rel-error", 0.001)
         want = 0.3893793721e9 * 1.16639e-5**2 * 25 / math.pi / (1 + 25 / 80.419**2)

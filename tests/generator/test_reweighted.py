@@ -38,6 +38,21 @@ class Header(GeneratorTest):
             self.assertEqual(run.stderr, "")
             self.assert_close(values(run), want)
 
+    def test_chains_and_polarisations(self) -> None:
+        process = "u u~ > z{0} z g / h, z > l+ l-"
+        flags = [*CUTS, "--rel-error=0.5", "-n", 20, "--options", "me_frame=3+4+5+6"]
+        for name in reversed(NAMES):
+            self.bgme("generate", process, *flags, "-o", name)
+        want = []
+        for event in LheFile((self.folder / "events.lhe").read_text()).events:
+            legs = [line for line in event.particles if line.status != 2]
+            first, second = (f"{legs[i].pdg:.0f} {legs[i + 1].pdg:.0f}" for i in (2, 4))
+            own = f"u u~ > z{{0}} z g / h, z > {first}, z > {second}"
+            table = " ".join(f"{p.e} {p.px} {p.py} {p.pz}" for p in legs)
+            want += self.evaluate(table, "--process", own, *flags[-2:])
+        for name in NAMES:
+            self.assert_close(self.evaluate("", name), want, 1e-7)
+
     def test_options_and_orders(self) -> None:
         for process, options, orders in [
             ("u s~ > e+ ve", "Vus=0.2 width_scheme=complex", "QED=2"),

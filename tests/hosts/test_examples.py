@@ -62,6 +62,14 @@ def test_threaded_analysis(tmp_path: Path) -> None:
         )
 
 
+def test_dipoles_approach_the_real_emission(tmp_path: Path) -> None:
+    lines = run(build(EXAMPLES / "dipoles.cpp", tmp_path)).splitlines()[2:]
+    assert len(lines) == 5
+    for distance, *differences in (map(float, line.split()) for line in lines):
+        assert len(differences) == 4
+        assert max(map(abs, differences)) < distance
+
+
 def test_madspace_example() -> None:
     folder = EXAMPLES / "umami"
     output = run(

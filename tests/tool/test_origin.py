@@ -15,6 +15,7 @@ from support import (
     lhe,
     madgraph_header,
     particle,
+    row,
     scattering,
     values,
     weights,
@@ -95,12 +96,11 @@ class MadGraph(OriginTest):
         for commands, words in {
             "import model heft\ngenerate p p > e+ ve": "model 'heft'",
             "import model /x/SMEFTsim-sm\ngenerate p p > e+ ve NP=1": "model '/x/SMEFT",
-            "generate p p > e+ ve / z": "some propagators",
-            "generate p p > w+ > e+ ve": "some propagators",
+            "generate p p > e+ ve $ w+": "taken whole",
+            "generate p p > z > e+ ve": "do not fit it",
             "generate p p > e+ ve [QCD]": "NLO",
-            "generate p p > e+{R} ve": "--helicities",
             "generate p p > e+ ve aEW=2": "other coupling orders",
-            "generate p p > w+, w+ > e+ ve": "lists no resonances",
+            "generate p p > w+, w+ > mu+ vm": "do not fit it",
             "generate p p > e+ ve j": "no process of the header fits",
             "generate p p > e+ ve @1\nadd process p p > j j QED=2 @1": "several",
         }.items():
@@ -111,6 +111,19 @@ class MadGraph(OriginTest):
         for model in "sm", "sm-no_b_mass", "/models/loop_sm/ -modelname":
             header = madgraph_header(f"import model {model}\ngenerate p p > e+ ve")
             self.assertEqual(self.warnings(case("w.lhe", header)), "")
+
+    def test_filters_and_polarisations(self) -> None:
+        momenta = scattering(0.3)
+        for line, process in {
+            "p p > e+ e- / a": "u u~ > e- e+ / a",
+            "p p > a > l+ l- $$ h": "u u~ > a > e- e+",
+            "p p > l+ e-{R}": "u u~ > e-{R} e+",
+        }.items():
+            file = lhe(
+                [event([2, -2, 11, -11], momenta)], madgraph_header(f"generate {line}")
+            )
+            want = self.evaluate(row(momenta), "--process", process)
+            self.assert_close(self.evaluate(file), want)
 
     def test_complex_masses(self) -> None:
         header = madgraph_header("set complex_mass_scheme True\ngenerate p p > e+ ve")
@@ -199,8 +212,38 @@ class Resonances(OriginTest):
                     [self.ratio(file, "--set", "WT=2.983")], [1 / 16], 2e-2
                 )
 
-    def test_the_productions_orders_carry_over(self) -> None:
-        header = madgraph_header("generate p p > t t~ QCD=0, t > b j j, t~ > b~ j j")
+    def assert_is_chain(self, commands: str, process: str, options: str = "") -> None:
+        """The event lists each W before its b, and the process has them the other way."""
+        event = decayed_tops()
+        legs = [f for f in map(str.split, event.splitlines()) if len(f) == 13]
+        p = [[f[i] for i in (9, 6, 7, 8)] for f in legs if f[1] != "2"]
+        order = [0, 1, 3, 4, 2, 6, 7, 5]
+        table = " ".join(x for leg in order for x in p[leg])
+        want = self.evaluate(table, "--process", process, "--options", options)
+        got = self.evaluate(lhe([event], madgraph_header(commands)))
+        self.assert_close(got, want)
+
+    def test_the_headers_chain_is_taken(self) -> None:
+        self.assert_is_chain(
+            "generate p p > t t~ QCD=0 / a @1, t > j j b, t~ > j j b~",
+            "u u~ > t t~ QCD=0 / a, t > c s~ b, t~ > c~ s b~",
+        )
+        self.assert_is_chain(
+            "define w = w+ w-\n"
+            "generate p p > t t~, (t > w b, w > l+ vl), t~ > w b~ @1\n"
+            "add process p p > t t~, (t > w b, w > 2j), (t~ > w b~, w > j j) @1",
+            "u u~ > t t~, (t > w+ b, w+ > c s~), (t~ > w- b~, w- > c~ s)",
+        )
+
+    def test_polarisations_are_in_the_frame_of_the_collision(self) -> None:
+        self.assert_is_chain(
+            "generate p p > t{L} t~, (t > w+{0} b, w+ > j j), t~ > j j b~",
+            "u u~ > t{L} t~, (t > w+{0} b, w+ > c s~), t~ > c~ s b~",
+            "me_frame=1+2",
+        )
+
+    def test_the_productions_orders_carry_over_to_listed_decays(self) -> None:
+        header = madgraph_header("generate p p > t t~ QCD=0")
         want = self.evaluate(lhe([decayed_tops()]), "--orders", "QCD=0")
         self.assert_close(self.evaluate(lhe([decayed_tops()], header)), want)
 

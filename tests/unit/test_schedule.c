@@ -46,8 +46,8 @@ static void verify(const char *process, const char *options, bgme_purpose purpos
 TEST(no_program_reads_a_cell_before_it_is_written_or_after_it_is_freed)
 {
     static const char *const processes[] = {
-        "g g > 3g",      "g g > t t~ g",  "u u~ > u u~ g QED=2",
-        "u d~ > w+ z h", "t > b e+ ve a", "u u~ > u u~ QED^2==2"};
+        "g g > 3g",      "g g > t t~ g",         "u u~ > u u~ g QED=2",    "u d~ > w+ z h",
+        "t > b e+ ve a", "u u~ > u u~ QED^2==2", "g g > t t~{L}, t > b w+"};
     static const char *const colours[] = {"co-summed", "co-sampled", "cd", "lc", "lc-sampled"};
     static const char *const others[] = {"", "helicity=continuous precision=float",
                                          "precision=mixed width_scheme=complex"};
@@ -55,7 +55,10 @@ TEST(no_program_reads_a_cell_before_it_is_written_or_after_it_is_freed)
         char options[96];
         snprintf(options, sizeof options, "colour=%s %s",
                  colours[i / COUNT(others) % COUNT(colours)], others[i % COUNT(others)]);
-        for (int purpose = 0; purpose < BGME_N_KEPT_PURPOSES; purpose++)
+        /* Amplitudes are kept only with exact sums. */
+        const int end =
+            strcmp(options, "colour=co-summed ") ? BGME_FOR_CORRELATORS : BGME_N_KEPT_PURPOSES;
+        for (int purpose = 0; purpose < end; purpose++)
             verify(processes[i / COUNT(others) / COUNT(colours)], options, (bgme_purpose)purpose);
     }
 }

@@ -87,7 +87,11 @@ verdict verify_program(const bgme_plan *plan, const bgme_program *program,
         run_ops(program, op, op + 1, arena);
         if (watch.fault) break;
     }
-    const double value = add_squares(program, arena);
+    const bgme_kept_amplitudes *kept = &program->signature.kept;
+    double value = kept->use ? 0 : add_squares(program, arena);
+    const size_t width = bgme_plan_columns(plan) * (size_t)plan->n_complex_parts;
+    for (size_t i = 0; i < (size_t)kept->n_sectors * kept->n_rows * width; i++)
+        value += pow(load(arena + program->squares + i / width * kept->row_stride + i % width), 2);
     free(arena);
     return (verdict){watch.fault, op, value};
 }

@@ -30,7 +30,7 @@ static void split_card(char *whole, FILE *card, FILE *parameters)
 
 static void write_texts(const bgme_generator *g, char *card, FILE *const *files)
 {
-    write_ascii(files[BGME_HEADER_PROCESS], g->process);
+    write_ascii(files[BGME_HEADER_PROCESS], bgme_process_name(g->integrand.subprocesses.group));
     write_ascii(files[BGME_HEADER_SETTINGS], g->settings);
     write_ascii(files[BGME_HEADER_OPTIONS], g->options);
     split_card(card, files[BGME_HEADER_CARD], files[BGME_HEADER_PARAMETERS]);

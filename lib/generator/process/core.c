@@ -15,6 +15,13 @@ bool bgme_core_chose(const bgme_process *process, const char *key, const char *k
            strcmp(value, keyword) == 0;
 }
 
+bool bgme_core_polarises(const bgme_process *process, int beam)
+{
+    const char *word = bgme_process_name(process);
+    if (beam) word = strchr(word, ' ') + 1;
+    return word[strcspn(word, " {")] == '{';
+}
+
 double bgme_core_parameter(const bgme_process *process, const char *name)
 {
     double value = NAN;

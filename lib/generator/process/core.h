@@ -15,6 +15,9 @@ bgme_status bgme_core(bgme_status status);
 /* Whether an option has this keyword for its value. */
 bool bgme_core_chose(const bgme_process *process, const char *key, const char *keyword);
 
+/* Whether the process gives one of its two beams a polarisation. */
+bool bgme_core_polarises(const bgme_process *process, int beam);
+
 /* NaN if the model has no such parameter. */
 double bgme_core_parameter(const bgme_process *process, const char *name);
 

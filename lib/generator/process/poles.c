@@ -150,6 +150,8 @@ static bgme_status refuse_pole(const survey *s, int pdg)
                    bgme_process_name(s->handle), pdg);
     if (!names.width)
         bgme_error_append("the model has none for it, so cut it away or lower %s", names.mass);
+    else if (bgme_core_chose(s->handle, "widths", "decays"))
+        bgme_error_append("write its decay as a chain, or leave out widths=decays");
     else if (dropped && bgme_core_parameter(s->handle, names.width) == 0)
         bgme_error_append("set the options %s and external_widths=keep", names.width);
     else

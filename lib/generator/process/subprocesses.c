@@ -48,6 +48,8 @@ static bgme_status check_beams(const bgme_settings *settings, const bgme_process
                          name);
     if (is_fusion && settings->rambo)
         return BGME_FAIL(BGME_ERR_OPTION, "phase_space=rambo needs two outgoing particles");
+    if (*settings->pdf && (bgme_core_polarises(group, 0) || bgme_core_polarises(group, 1)))
+        return BGME_FAIL(BGME_ERR_PROCESS, "%s: a PDF gives no polarised partons", name);
     for (int beam = 0; beam < 2 && *settings->pdf; beam++)
         if (sub->externals.kind[beam] != BGME_PARTON || sub->externals.pdg[beam] == 22)
             return BGME_FAIL(BGME_ERR_PROCESS,

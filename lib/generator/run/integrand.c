@@ -39,12 +39,17 @@ static double default_scale(const bgme_integrand *f)
     return colourless ? f->settings.sqrt_s : 0;
 }
 
-/* |M|^2 is averaged over two helicities of every fermion, but a beam of neutrinos has only one. */
+/* |M|^2 is averaged over two helicities of every fermion that is not polarised, but a beam of
+ * neutrinos has only one. */
 static double neutrino_factor(const bgme_integrand *f)
 {
-    const int *beams = f->space.externals->pdg;
-    return (is_lepton(beams[0]) && beams[0] % 2 == 0 ? 2 : 1) *
-           (is_lepton(beams[1]) && beams[1] % 2 == 0 ? 2 : 1);
+    double factor = 1;
+    for (int beam = 0; beam < 2; beam++) {
+        const int pdg = f->space.externals->pdg[beam];
+        if (is_lepton(pdg) && pdg % 2 == 0 && !bgme_core_polarises(f->subprocesses.group, beam))
+            factor *= 2;
+    }
+    return factor;
 }
 
 bgme_status bgme_integrand_prepare(bgme_integrand *f)

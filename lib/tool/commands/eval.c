@@ -1,5 +1,6 @@
 /* bgme eval: one value a line for the events of a table or an event file. */
 #include "lib/tool/commands/event_file.h"
+#include "lib/tool/events/helicities.h"
 #include "lib/tool/events/tally.h"
 #include "lib/tool/formats/lheh5.h"
 #include "lib/tool/formats/table.h"
@@ -12,13 +13,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void print_value(double me2)
+enum { MAX_PAIRS = BGME_MAX_LEGS * (BGME_MAX_LEGS - 1) / 2 };
+
+static void print_number(const char *before, double number)
+{
+    if (isnan(number))
+        printf("%snan", before); /* Never "-nan" */
+    else
+        printf("%s%.17g", before, number);
+}
+
+static bool is_coloured(const bgme_process *handle, int leg)
+{
+    const int pdg = abs(bgme_process_pdg(handle, leg));
+    return pdg <= 6 || pdg == 21;
+}
+
+/* `correlations` are those of a batch, or NULL. The handle's leg l is the file's place[l], unless
+ * that is NULL. */
+static void print_line(double me2, const bgme_process *handle, const int *place,
+                       const double *correlations)
 {
     clear_progress();
-    if (isnan(me2))
-        puts("nan"); /* Never "-nan" */
-    else
-        printf("%.17g\n", me2);
+    print_number("", me2);
+    const int n_legs = correlations ? bgme_process_legs(handle) : 0;
+    int own[BGME_MAX_LEGS] = {0};
+    for (int leg = 0; leg < n_legs; leg++) own[place ? place[leg] : leg] = leg;
+    for (int i = 0; i < n_legs; i++)
+        for (int j = i + 1; j < n_legs; j++) {
+            const int low = own[i] < own[j] ? own[i] : own[j], high = own[i] + own[j] - low;
+            if (is_coloured(handle, low) && is_coloured(handle, high))
+                print_number(" ", correlations[low + high * (high - 1) / 2]);
+        }
+    putchar('\n');
 }
 
 /* Returns NULL, after reporting why, if the section cannot be planned. */
@@ -58,7 +85,7 @@ static void measure_moves(const bgme_process *handle, const double *momenta, siz
         strcmp(policy, "repair") != 0)
         return;
     struct decay_tree tree;
-    decay_tree_init(&tree, handle, NULL);
+    decay_tree_init(&tree, handle, NULL, NULL);
     for (size_t i = 0; i < count; i++) {
         double copy[4 * BGME_MAX_LEGS];
         memcpy(copy, momenta + i * 4 * tree.n_legs, tree.n_legs * sizeof(double[4]));
@@ -66,9 +93,11 @@ static void measure_moves(const bgme_process *handle, const double *momenta, siz
     }
 }
 
-static bool evaluate_section(struct table *table, const bgme_process *handle, struct tally *tally)
+static bool evaluate_section(struct table *table, const bgme_process *handle, bool correlates,
+                             struct tally *tally)
 {
-    const int n_legs = bgme_process_legs(handle);
+    const int n_legs = bgme_process_legs(handle), n_pairs = n_legs * (n_legs - 1) / 2;
+    double *pairs = correlates ? resize(NULL, MAX_CHUNK_EVENTS, n_pairs * sizeof *pairs) : NULL;
     double *momenta = resize(NULL, MAX_CHUNK_EVENTS, n_legs * sizeof(double[4]));
     double *me2 = resize(NULL, MAX_CHUNK_EVENTS, sizeof *me2);
     int32_t *status = resize(NULL, MAX_CHUNK_EVENTS, sizeof *status);
@@ -85,12 +114,13 @@ static bool evaluate_section(struct table *table, const bgme_process *handle, st
                                   .n_events = count,
                                   .momenta = momenta,
                                   .me2 = me2,
-                                  .status = status};
+                                  .status = status,
+                                  .colour_correlations = pairs};
         const bgme_status outcome = bgme_evaluate_batch(handle, &batch);
         ok = outcome == BGME_OK || outcome == BGME_ERR_EVENT ||
              report_error("%s", bgme_last_error());
         for (size_t i = 0; ok && i < count; i++) {
-            print_value(me2[i]);
+            print_line(me2[i], handle, NULL, pairs ? pairs + i * n_pairs : NULL);
             if (status[i] != BGME_EVENT_OK)
                 tally_bad_event(tally, lines[i], tally->n_events + i + 1,
                                 explain_event_status(status[i]));
@@ -103,6 +133,7 @@ static bool evaluate_section(struct table *table, const bgme_process *handle, st
     free(me2);
     free(status);
     free(lines);
+    free(pairs);
     return ok;
 }
 
@@ -117,7 +148,8 @@ static bool evaluate_table(const struct arguments *arguments, struct input *inpu
     table_read_header(&table); /* Even without rows, a wrong process is worth an error. */
     for (bool more = true; ok && more && !input_failed(input);) {
         bgme_process *handle = plan_section(arguments, &table);
-        ok = handle && evaluate_section(&table, handle, tally);
+        ok =
+            handle && evaluate_section(&table, handle, flag_text(arguments, "correlations"), tally);
         bgme_process_destroy(handle);
         if (ok) options_drop_overridden(&table.options); /* Or each section would cost more. */
         more = ok && table_read_header(&table);
@@ -126,8 +158,25 @@ static bool evaluate_table(const struct arguments *arguments, struct input *inpu
     return ok;
 }
 
-static bool evaluate_events(struct lhe *lhe, struct mixture *mixture, struct tally *tally)
+static void print_outcome(const struct mixture *mixture, const struct event *event,
+                          const struct outcome *outcome)
 {
+    const struct subprocess *subprocess = outcome->subprocess;
+    const bgme_process *handle =
+        subprocess->status == BGME_OK ? mixture_handle(mixture, subprocess) : NULL;
+    int place[BGME_MAX_LEGS] = {0};
+    for (int leg = 0; leg < bgme_process_legs(handle); leg++)
+        place[leg] = event->process.place[subprocess->order[leg]];
+    print_line(outcome->me2, handle, place, outcome->correlations);
+}
+
+static bool evaluate_events(struct lhe *lhe, struct mixture *mixture, bool correlates,
+                            struct tally *tally)
+{
+    if (correlates && (mixture->use_helicities || has_polarised_beams(mixture->origin)))
+        return report_error("--correlations sums all helicities, so it takes neither --helicities "
+                            "nor a file with polarised beams");
+    double(*pairs)[MAX_PAIRS] = correlates ? resize(NULL, MAX_CHUNK_EVENTS, sizeof *pairs) : NULL;
     struct event *events = resize(NULL, MAX_CHUNK_EVENTS, sizeof *events);
     struct outcome *outcomes = resize(NULL, MAX_CHUNK_EVENTS, sizeof *outcomes);
     bool ok = true;
@@ -135,10 +184,11 @@ static bool evaluate_events(struct lhe *lhe, struct mixture *mixture, struct tal
         size_t count = 0;
         while (count < tally_chunk_size(tally) && (more = lhe_read_event(lhe, &events[count])))
             count++;
-        ok = mixture_plan(mixture, events, count, outcomes) &&
-             mixture_evaluate(mixture, events, count, outcomes);
+        ok = mixture_plan(mixture, events, count, outcomes);
+        for (size_t i = 0; pairs && i < count; i++) outcomes[i].correlations = pairs[i];
+        ok = ok && mixture_evaluate(mixture, events, count, outcomes);
         for (size_t i = 0; ok && i < count; i++) {
-            print_value(outcomes[i].me2);
+            print_outcome(mixture, &events[i], &outcomes[i]);
             tally_outcome(tally, mixture, &events[i], &outcomes[i]);
             if (isnan(outcomes[i].me2)) tally_bad_outcome(tally, &events[i], &outcomes[i]);
         }
@@ -147,6 +197,7 @@ static bool evaluate_events(struct lhe *lhe, struct mixture *mixture, struct tal
     }
     free(events);
     free(outcomes);
+    free((void *)pairs);
     return ok;
 }
 
@@ -165,7 +216,7 @@ static bool evaluate_lhe(const struct arguments *arguments, struct input *input,
                        "add --fixed-alpha-s");
 
     const bool ok = event_file_start(arguments, &lhe, &origin, &mixture) &&
-                    evaluate_events(&lhe, &mixture, tally);
+                    evaluate_events(&lhe, &mixture, flag_text(arguments, "correlations"), tally);
     mixture_free(&mixture);
     origin_free(&origin);
     lhe_free(&lhe);
@@ -207,6 +258,9 @@ const struct command eval_command = {
              .help = "library options, as \"MT=172.5 momenta=repair\";\nthey win over the file's"},
             EVENT_FILE_FLAGS,
             {.name = "fixed-alpha-s", .help = "use the parameter aS, not each LHE event's alpha_s"},
+            {.name = "correlations",
+             .help = "after each value, print <T_i.T_j> for the coloured\nlegs i < j, with i "
+                     "changing slowest"},
             {0},
         },
     .run = run,

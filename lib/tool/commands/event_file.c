@@ -13,8 +13,5 @@ bool event_file_start(const struct arguments *arguments, struct lhe *lhe, struct
     mixture->use_helicities = flag_text(arguments, "helicities");
     text_add_words(&mixture->options, text_string(&origin->options));
     text_add_words(&mixture->options, options);
-    if (mixture->use_helicities && origin->has_own_helicity_frame)
-        report_warning("%s sets me_frame, but helicities are taken in the frame of the collision",
-                       lhe->input->name);
     return true;
 }

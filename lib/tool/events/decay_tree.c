@@ -28,12 +28,12 @@ static void add_resonance(struct decay_tree *tree, uint32_t legs, double mass, d
 }
 
 void decay_tree_init(struct decay_tree *tree, const bgme_process *handle,
-                     const struct hard_process *process)
+                     const struct hard_process *process, const int *order)
 {
     *tree = (struct decay_tree){.n_legs = bgme_process_legs(handle),
                                 .n_incoming = bgme_process_incoming(handle)};
     for (int leg = 0; leg < tree->n_legs; leg++)
-        tree->numbers[leg] = bgme_process_mass(handle, leg);
+        tree->numbers[order ? order[leg] : leg] = bgme_process_mass(handle, leg);
     const int n_listed = process ? process->n_resonances : 0;
     for (int size = 2; size < tree->n_legs - tree->n_incoming; size++) {
         for (int i = 0; i < n_listed; i++) {
@@ -46,7 +46,7 @@ void decay_tree_init(struct decay_tree *tree, const bgme_process *handle,
         for (int i = 0; bgme_process_propagator(handle, i, NULL, &legs, &mass, &width); i++)
             if (__builtin_popcount(legs) == size && can_resonate(handle, legs, mass) &&
                 tree->n_resonances + n_listed < BGME_MAX_RESONANCES)
-                add_resonance(tree, legs, mass, width);
+                add_resonance(tree, order ? renumber_legs(legs, order) : legs, mass, width);
     }
 }
 

@@ -18,9 +18,10 @@ struct decay_tree {
     double numbers[BGME_MAX_LEGS + 2 * BGME_MAX_RESONANCES]; /* The legs' masses first. */
 };
 
-/* `process` is NULL where there is no file to list resonances. */
+/* The handle's leg l is the event's order[l]. That and `process` are NULL where there is no file.
+ */
 void decay_tree_init(struct decay_tree *tree, const bgme_process *handle,
-                     const struct hard_process *process);
+                     const struct hard_process *process, const int *order);
 
 single_event decay_tree_event(const struct decay_tree *tree, double *momenta);
 

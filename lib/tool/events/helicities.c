@@ -13,14 +13,14 @@ int leg_of_beam(const struct event *event, int beam)
 void move_to_helicity_frame(const struct origin *origin, const struct decay_tree *tree,
                             double *momenta)
 {
-    if (origin->program != MADGRAPH) return;
+    if (origin->program != MADGRAPH || origin->frame.length) return;
     const single_event e = decay_tree_event(tree, momenta);
     const four_vector total = incoming_momentum(&e);
     boost_to_rest(&e, total, invariant_mass(total));
 }
 
 double weigh_helicities(const struct origin *origin, bool as_given, const bgme_process *handle,
-                        const struct event *event, const double *parts)
+                        const int *order, const struct event *event, const double *parts)
 {
     /* A polarised proton does not pass its polarisation on to a parton. */
     double polarisation[BGME_MAX_LEGS] = {0};
@@ -36,8 +36,8 @@ double weigh_helicities(const struct origin *origin, bool as_given, const bgme_p
         double weight = 1;
         bool fits = true;
         for (int leg = 0; fits && leg < event->process.n_legs; leg++) {
-            if (as_given && event->helicities[leg] != UNKNOWN_HELICITY)
-                fits = helicities[leg] == event->helicities[leg];
+            if (as_given && event->helicities[order[leg]] != UNKNOWN_HELICITY)
+                fits = helicities[leg] == event->helicities[order[leg]];
             else
                 weight *= 1 + polarisation[leg] * helicities[leg];
         }

@@ -19,6 +19,6 @@ void move_to_helicity_frame(const struct origin *origin, const struct decay_tree
  * 1 + P h. With `as_given`, a leg whose helicity the event knows has only that one, unweighted;
  * the sum is NaN if the leg cannot have it. */
 double weigh_helicities(const struct origin *origin, bool as_given, const bgme_process *handle,
-                        const struct event *event, const double *parts);
+                        const int *order, const struct event *event, const double *parts);
 
 #endif

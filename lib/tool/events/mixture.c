@@ -1,5 +1,6 @@
 #include "lib/tool/events/mixture.h"
 
+#include "lib/tool/events/chain.h"
 #include "lib/tool/events/helicities.h"
 #include "lib/tool/events/orders.h"
 #include "lib/tool/support/settings.h"
@@ -36,17 +37,18 @@ static bool needs_external_widths(const bgme_process *handle)
 {
     int pdg;
     uint32_t legs;
-    double mass;
-    for (int i = 0; bgme_process_propagator(handle, i, &pdg, &legs, &mass, NULL); i++)
-        for (int leg = 0; leg < bgme_process_legs(handle); leg++)
+    double mass, width;
+    for (int i = 0; bgme_process_propagator(handle, i, &pdg, &legs, &mass, &width); i++)
+        for (int leg = 0; width == 0 && leg < bgme_process_legs(handle); leg++)
             if (abs(bgme_process_pdg(handle, leg)) == abs(pdg) && can_resonate(handle, legs, mass))
                 return true;
     return false;
 }
 
 /* The code of a listed resonance that no diagram has, or 0. */
-static int missing_resonance(const bgme_process *handle, const struct hard_process *process)
+static int missing_resonance(const bgme_process *handle, const struct subprocess *subprocess)
 {
+    const struct hard_process *process = &subprocess->process;
     for (int r = 0; r < process->n_resonances; r++) {
         const struct listed_resonance *listed = &process->resonances[r];
         /* The products of a decay need no propagator to join them all. */
@@ -54,40 +56,77 @@ static int missing_resonance(const bgme_process *handle, const struct hard_proce
         int pdg;
         uint32_t legs;
         for (int i = 0; !found && bgme_process_propagator(handle, i, &pdg, &legs, NULL, NULL); i++)
-            found = pdg == listed->pdg && legs == listed->legs;
+            found = pdg == listed->pdg && renumber_legs(legs, subprocess->order) == listed->legs;
         if (!found) return listed->pdg;
     }
     return 0;
 }
 
-/* Leaves the orders in `process`, and in `note` the reason for a failure or a doubt. */
+static bgme_status add_subprocess(struct mixture *mixture, struct subprocess *subprocess,
+                                  const char *process)
+{
+    subprocess->group = 0;
+    const bgme_status status = add_to_group(mixture, subprocess, process);
+    if (status != BGME_OK || mixture->origin->program == BGME ||
+        options_set(text_string(&mixture->options), "external_widths") ||
+        !needs_external_widths(mixture_handle(mixture, subprocess)))
+        return status;
+    subprocess->group = 1;
+    return add_to_group(mixture, subprocess, process);
+}
+
+/* Whether the subprocess has been added with the decays, filters and polarisations of a line. */
+static bool add_as_chain(struct mixture *mixture, struct subprocess *subprocess,
+                         const struct process_line *line)
+{
+    struct text process = {0};
+    const bool fits = line->selects &&
+                      spell_chain(mixture->origin, line, &subprocess->process, mixture->orders,
+                                  &process, subprocess->order) &&
+                      add_subprocess(mixture, subprocess, process.chars) == BGME_OK;
+    text_free(&process);
+    return fits;
+}
+
+/* With all diagrams of some orders, which it leaves in `process`. */
+static bgme_status add_by_orders(struct mixture *mixture, struct subprocess *subprocess,
+                                 struct text *process, struct text *note)
+{
+    for (int leg = 0; leg < BGME_MAX_LEGS; leg++) subprocess->order[leg] = leg;
+    struct text orders = {0};
+    bgme_status status = mixture->orders
+                             ? BGME_OK
+                             : choose_orders(mixture->origin, &subprocess->process,
+                                             text_string(&mixture->options), &orders, note);
+    text_add_words(process, mixture->orders ? mixture->orders : text_string(&orders));
+    text_free(&orders);
+    if (status != BGME_OK ||
+        (status = add_subprocess(mixture, subprocess, process->chars)) == BGME_OK)
+        return status;
+    text_truncate(note, 0);
+    text_add_words(note, bgme_last_error());
+    return status;
+}
+
+/* Leaves in `note` the reason for a failure or a doubt. */
 static bgme_status plan_legs(struct mixture *mixture, struct subprocess *subprocess,
                              struct text *process, struct text *note)
 {
-    const char *options = text_string(&mixture->options);
-    struct text orders = {0};
-    bgme_status status = mixture->orders ? BGME_OK
-                                         : choose_orders(mixture->origin, &subprocess->process,
-                                                         options, &orders, note);
-    text_add_words(process, mixture->orders ? mixture->orders : text_string(&orders));
-    text_free(&orders);
+    const struct origin *origin = mixture->origin;
+    const struct requested_process *request = request_of(origin, &subprocess->process);
+    const bool selects = request && request->line.selects;
+    bool added = selects && add_as_chain(mixture, subprocess, &request->line);
+    for (size_t i = 0; selects && !added && i < origin->n_requests; i++)
+        added = &origin->requests[i] != request &&
+                add_as_chain(mixture, subprocess, &origin->requests[i].line);
+    if (selects && !added)
+        text_printf(note, "the header's decays, filters or polarisations do not fit it, so all "
+                          "diagrams and helicities are taken");
+    const bgme_status status = added ? BGME_OK : add_by_orders(mixture, subprocess, process, note);
     if (status != BGME_OK) return status;
-
-    status = add_to_group(mixture, subprocess, process->chars);
-    if (status == BGME_OK && mixture->origin->program != BGME &&
-        !options_set(options, "external_widths") &&
-        needs_external_widths(mixture_handle(mixture, subprocess))) {
-        subprocess->group = 1;
-        status = add_to_group(mixture, subprocess, process->chars);
-    }
-    if (status != BGME_OK) {
-        text_truncate(note, 0);
-        text_add_words(note, bgme_last_error());
-        return status;
-    }
     const bgme_process *handle = mixture_handle(mixture, subprocess);
-    decay_tree_init(&subprocess->tree, handle, &subprocess->process);
-    const int missing = missing_resonance(handle, &subprocess->process);
+    decay_tree_init(&subprocess->tree, handle, &subprocess->process, subprocess->order);
+    const int missing = missing_resonance(handle, subprocess);
     if (missing && !note->length)
         text_printf(note, "no diagram of these orders has the event's resonance %d", missing);
     return BGME_OK;
@@ -158,9 +197,13 @@ static struct subprocess *find_or_plan(struct mixture *mixture, const struct har
 bool mixture_plan(struct mixture *mixture, const struct event *events, size_t n_events,
                   struct outcome *outcomes)
 {
+    bool order_matters = false;
+    for (size_t i = 0; i < mixture->origin->n_requests; i++)
+        order_matters |= mixture->origin->requests[i].line.selects;
     for (size_t i = 0; i < n_events; i++) {
-        outcomes[i] =
-            (struct outcome){.me2 = NAN, .subprocess = find_or_plan(mixture, &events[i].process)};
+        struct hard_process process = events[i].process;
+        if (!order_matters) memset(process.place, 0, sizeof process.place);
+        outcomes[i] = (struct outcome){.me2 = NAN, .subprocess = find_or_plan(mixture, &process)};
         if (!outcomes[i].subprocess) return false;
     }
     return true;
@@ -169,6 +212,17 @@ bool mixture_plan(struct mixture *mixture, const struct event *events, size_t n_
 static bool is_in_group(const struct outcome *outcome, int group)
 {
     return outcome->subprocess->status == BGME_OK && outcome->subprocess->group == group;
+}
+
+/* In the handle's order of legs, and the frame of the helicities. It changes a copy of the event.
+ */
+static void arrange_momenta(const struct mixture *mixture, const struct subprocess *subprocess,
+                            struct event event, double (*momenta)[4])
+{
+    if (mixture->use_helicities)
+        move_to_helicity_frame(mixture->origin, &subprocess->tree, event.momenta[0]);
+    for (int leg = 0; leg < event.process.n_legs; leg++)
+        memcpy(momenta[leg], event.momenta[subprocess->order[leg]], sizeof momenta[leg]);
 }
 
 /* Events of the other group, or of none, get no subprocess, and their results are dropped. */
@@ -183,12 +237,13 @@ static bool evaluate_batch(const struct mixture *mixture, int group, const struc
     double *alpha_s = me2 + n_events, *parts = alpha_s + n_events;
     int32_t *status = resize(NULL, n_events, 2 * sizeof *status), *index = status + n_events;
     double(*momenta)[BGME_MAX_LEGS][4] = resize(NULL, n_events, sizeof *momenta);
+    const size_t n_legs = (size_t)bgme_process_legs(handle), n_pairs = n_legs * (n_legs - 1) / 2;
+    double *pairs = outcomes->correlations ? resize(NULL, n_events, n_pairs * sizeof *pairs) : NULL;
     for (size_t i = 0; i < n_events; i++) {
         index[i] = is_in_group(&outcomes[i], group) ? outcomes[i].subprocess->index : -1;
         alpha_s[i] = events[i].alpha_s <= 0 ? parameter : events[i].alpha_s;
-        memcpy(momenta[i], events[i].momenta, sizeof momenta[i]);
-        if (index[i] >= 0 && mixture->use_helicities)
-            move_to_helicity_frame(mixture->origin, &outcomes[i].subprocess->tree, momenta[i][0]);
+        memset(momenta[i], 0, sizeof momenta[i]);
+        if (index[i] >= 0) arrange_momenta(mixture, outcomes[i].subprocess, events[i], momenta[i]);
     }
     const bgme_batch batch = {.size = sizeof batch,
                               .n_events = n_events,
@@ -198,7 +253,8 @@ static bool evaluate_batch(const struct mixture *mixture, int group, const struc
                               .me2 = me2,
                               .alpha_s = per_event ? alpha_s : NULL,
                               .status = status,
-                              .helicity_values = n_helicities ? parts : NULL};
+                              .helicity_values = n_helicities ? parts : NULL,
+                              .colour_correlations = pairs};
     const bgme_status result = bgme_evaluate_batch(handle, &batch);
     const bool ok =
         result == BGME_OK || result == BGME_ERR_EVENT || report_error("%s", bgme_last_error());
@@ -206,15 +262,17 @@ static bool evaluate_batch(const struct mixture *mixture, int group, const struc
         if (index[i] < 0) continue;
         outcomes[i].me2 = me2[i];
         outcomes[i].status = status[i];
+        if (pairs) memcpy(outcomes[i].correlations, pairs + i * n_pairs, n_pairs * sizeof *pairs);
         if (!n_helicities || status[i] != BGME_EVENT_OK) continue;
-        outcomes[i].me2 = weigh_helicities(mixture->origin, mixture->use_helicities,
-                                           bgme_process_subprocess(handle, index[i]), &events[i],
-                                           parts + i * n_helicities);
+        outcomes[i].me2 = weigh_helicities(
+            mixture->origin, mixture->use_helicities, bgme_process_subprocess(handle, index[i]),
+            outcomes[i].subprocess->order, &events[i], parts + i * n_helicities);
         if (isnan(outcomes[i].me2)) outcomes[i].status = EVENT_BAD_HELICITY;
     }
     free(me2);
     free(status);
     free(momenta);
+    free(pairs);
     return ok;
 }
 

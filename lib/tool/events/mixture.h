@@ -7,8 +7,9 @@
 
 struct subprocess {
     struct hard_process process;
-    bgme_status status; /* Of planning; the next three are set only if that worked. */
+    bgme_status status; /* Of planning; the next four are set only if that worked. */
     int group, index;
+    int order[BGME_MAX_LEGS]; /* By leg of the handle: the event's. */
     struct decay_tree tree;
     struct text note; /* The process, and why it was refused or what is doubtful about it. */
     bool reported;    /* For the caller, to warn only once. */
@@ -22,6 +23,8 @@ struct outcome {
     int32_t status; /* A bgme_event_status */
     double move;    /* By momenta=repair, in GeV */
     struct subprocess *subprocess;
+    double *correlations; /* If the caller sets it in all outcomes: room for <T_i.T_j> of the
+                             handle's legs. */
 };
 
 /* Zero it and set the first part. */

@@ -43,14 +43,24 @@ void spell_process(const struct hard_process *process, struct text *spelt)
 
 enum match { NO_MATCH, SOME_CHAIN, AS_PRODUCTION, AS_WHOLE };
 
+static const char *orders_of(const struct requested_process *request)
+{
+    return text_string(&request->line.steps->orders);
+}
+
 static enum match match_of(const struct requested_process *request,
                            const struct hard_process *process, int n_produced)
 {
-    const bool is_undecayed = !request->has_decays || process->n_resonances == 0;
-    if (is_undecayed && request->n_outgoing == process->n_legs - process->n_incoming)
+    const struct line_step *production = request->line.steps;
+    const int n_outgoing = production->n_particles - production->n_incoming;
+    /* As in "p p > z > j j", where the Z decides the orders unless they are given. */
+    const bool has_decays =
+        request->line.n_steps > 1 || (production->required.length && !production->orders.length);
+    if ((!has_decays || process->n_resonances == 0) &&
+        n_outgoing == process->n_legs - process->n_incoming)
         return AS_WHOLE;
-    if (request->n_outgoing == n_produced) return AS_PRODUCTION; /* Also after MadSpin. */
-    return request->has_decays ? SOME_CHAIN : NO_MATCH;
+    if (n_outgoing == n_produced) return AS_PRODUCTION; /* Also after MadSpin. */
+    return has_decays ? SOME_CHAIN : NO_MATCH;
 }
 
 /* The request with the process's id that matches best, or else the best of the others. */
@@ -65,7 +75,7 @@ static const struct requested_process *find_request(const struct origin *origin,
         const int match = match_of(request, process, n_produced);
         const int score = match && request->id == process->id ? AS_WHOLE + match : match;
         if (best && score == highest)
-            *is_ambiguous |= strcmp(text_string(&request->orders), text_string(&best->orders)) != 0;
+            *is_ambiguous |= strcmp(orders_of(request), orders_of(best)) != 0;
         if (score <= highest) continue;
         best = request, highest = score;
         *is_ambiguous = false;
@@ -123,11 +133,21 @@ static bgme_status add_up_steps(const struct hard_process *process, const char *
     return BGME_OK;
 }
 
+const struct requested_process *request_of(const struct origin *origin,
+                                           const struct hard_process *process)
+{
+    if (origin->program == BGME) return origin->requests;
+    struct text production = {0};
+    const int n_produced = spell_with(process, process->n_resonances, &production);
+    text_free(&production);
+    return find_request(origin, process, n_produced, &(bool){false});
+}
+
 bgme_status choose_orders(const struct origin *origin, const struct hard_process *process,
                           const char *options, struct text *orders, struct text *note)
 {
     if (origin->program == BGME) {
-        text_add_words(orders, text_string(&origin->orders));
+        text_add_words(orders, orders_of(origin->requests));
         return BGME_OK;
     }
     struct text production = {0};
@@ -135,7 +155,7 @@ bgme_status choose_orders(const struct origin *origin, const struct hard_process
     bool is_ambiguous = false;
     const struct requested_process *request =
         find_request(origin, process, n_produced, &is_ambiguous);
-    const char *requested = request ? text_string(&request->orders) : "";
+    const char *requested = request ? orders_of(request) : "";
     const enum match match = request ? match_of(request, process, n_produced) : NO_MATCH;
     if (is_ambiguous)
         text_printf(note,

@@ -14,4 +14,8 @@ void spell_process(const struct hard_process *process, struct text *spelt);
 bgme_status choose_orders(const struct origin *origin, const struct hard_process *process,
                           const char *options, struct text *orders, struct text *note);
 
+/* The process of the header that an event is most likely of, or NULL. */
+const struct requested_process *request_of(const struct origin *origin,
+                                           const struct hard_process *process);
+
 #endif

@@ -14,6 +14,7 @@ struct hard_process {
     int n_legs;
     int n_incoming;
     int pdg[BGME_MAX_LEGS];
+    int place[BGME_MAX_LEGS]; /* Of each leg before the outgoing ones were sorted. */
     /* The intermediate particles that two or more legs come from, daughters before mothers. */
     int n_resonances;
     struct listed_resonance {
@@ -32,6 +33,14 @@ struct event {
     int8_t helicities[BGME_MAX_LEGS];
     double momenta[BGME_MAX_LEGS][4];
 };
+
+/* The set that has leg order[l] for each leg l of `legs`. */
+static inline uint32_t renumber_legs(uint32_t legs, const int *order)
+{
+    uint32_t moved = 0;
+    for (int leg = 0; legs >> leg; leg++) moved |= (legs >> leg & 1) << order[leg];
+    return moved;
+}
 
 static inline uint32_t outgoing_legs(int n_legs, int n_incoming)
 {

@@ -136,11 +136,13 @@ static void add_leg(struct event *event, struct ancestry *ancestry, const double
 
     for (; leg > n_incoming_before && (is_incoming || process->pdg[leg - 1] < pdg); leg--) {
         process->pdg[leg] = process->pdg[leg - 1];
+        process->place[leg] = process->place[leg - 1] + is_incoming;
         event->helicities[leg] = event->helicities[leg - 1];
         ancestry->mother_of_leg[leg] = ancestry->mother_of_leg[leg - 1];
         memcpy(event->momenta[leg], event->momenta[leg - 1], sizeof event->momenta[leg]);
     }
     process->pdg[leg] = pdg;
+    process->place[leg] = is_incoming ? leg : process->n_legs - 1;
     event->helicities[leg] = helicity_in(columns);
     ancestry->mother_of_leg[leg] = is_incoming ? 0 : mother_in(columns);
     event->momenta[leg][0] = columns[ENERGY];

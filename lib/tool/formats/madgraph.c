@@ -2,7 +2,6 @@
 
 #include "lib/tool/support/number.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,12 +10,10 @@
 #define BLANKS " \t"
 
 /* What the commands ask for, and the library lacks. */
-enum gap { FILTER, LOOPS, POLARISATION, OTHER_ORDER, N_GAPS };
+enum gap { VETO, LOOPS, OTHER_ORDER, N_GAPS };
 static const char *const gap_warnings[N_GAPS] = {
-    [FILTER] = "leaves out or requires some propagators, but all diagrams of its orders are taken",
+    [VETO] = "cuts peaks out of some propagators with '$', but they are taken whole",
     [LOOPS] = "has loops or NLO corrections, but only tree diagrams are taken",
-    [POLARISATION] = "has polarised particles, but helicities are summed unless you give "
-                     "--helicities",
     [OTHER_ORDER] = "limits other coupling orders than QCD and QED, which are not applied",
 };
 
@@ -36,94 +33,22 @@ static bool take_word(const char **cursor, const char *word)
     return true;
 }
 
-/* The production, as words: an order is one word even if written with blanks, and each of > / $ is
- * a word of its own. The number after @ and the options in [] are left out. */
-static struct text production_words(const char *line)
-{
-    struct text words = {0};
-    bool in_order = false;
-    for (const char *c = line; *c && *c != ','; c++) {
-        if (*c == '@') {
-            c += strspn(c + 1, BLANKS);
-            c += strspn(c + 1, "0123456789");
-        } else if (*c == '[' && strchr(c, ']')) {
-            c = strchr(c, ']');
-        } else if (strchr("=<^", *c) || (in_order && *c == '>')) {
-            while (words.length && words.chars[words.length - 1] == ' ')
-                text_truncate(&words, words.length - 1);
-            text_add(&words, (struct span){c, 1});
-            c += strspn(c + 1, BLANKS);
-            in_order = true;
-        } else {
-            in_order &= !isblank((unsigned char)*c);
-            text_printf(&words, strchr(">/$", *c) ? " %c " : "%c", *c == '\t' ? ' ' : *c);
-        }
-    }
-    return words;
-}
-
-/* WEIGHTED is QCD + 2 QED, and the two add up to the number of legs less two. */
-static void add_order(struct commands *commands, struct requested_process *request,
-                      const char *word, int n_legs)
-{
-    if (strncasecmp(word, "QED", 3) == 0 || strncasecmp(word, "QCD", 3) == 0) {
-        text_add_words(&request->orders, word);
-    } else if (strncasecmp(word, "WEIGHTED", 8) == 0 && !strchr(word, '^')) {
-        const char *relation = word + 8, *number = relation + strspn(relation, "<=");
-        text_printf(&request->orders, " QED%.*s%.0f", (int)(number - relation), relation,
-                    strtod(number, NULL) - (n_legs - 2));
-    } else {
-        commands->gaps[OTHER_ORDER] = true;
-    }
-}
-
 static void add_request(struct commands *commands, const char *line)
 {
     struct origin *origin = commands->origin;
     const char *number = strchr(line, '@'), *loops = strchr(line, '[');
-    struct requested_process request = {.id = number ? (int)strtol(number + 1, NULL, 10)
-                                                     : (int)origin->n_requests + 1,
-                                        .has_decays = strchr(line, ',')};
+    const struct process_line *added = origin_add_request(
+        origin, number ? (int)strtol(number + 1, NULL, 10) : (int)origin->n_requests + 1, line);
     commands->gaps[LOOPS] |= loops && !strcasestr(loops, "LOonly");
-    commands->gaps[POLARISATION] |= strchr(line, '{') != NULL;
-    commands->gaps[FILTER] |= strpbrk(line, "/$") != NULL;
-
-    struct text words = production_words(line);
-    int n_incoming = 0, n_arrows = 0;
-    bool in_filter = false;
-    char *rest = words.chars;
-    for (const char *word; rest && (word = strsep(&rest, " "));) {
-        if (!*word || strncmp(word, "--", 2) == 0) continue;
-        if (strpbrk(word, "=^")) {
-            add_order(commands, &request, word, n_incoming + request.n_outgoing);
-        } else if (*word == '>') {
-            if (n_arrows++ == 0) n_incoming = request.n_outgoing;
-            request.n_outgoing = 0;
-        } else if (!(in_filter |= *word == '/' || *word == '$')) {
-            /* "2j" is two jets, but "21" one gluon. */
-            const bool has_count = isdigit((unsigned char)*word) && isalpha((unsigned char)word[1]);
-            request.n_outgoing += has_count ? *word - '0' : 1;
-        }
-    }
-    text_free(&words);
-    /* As in "p p > z > j j", where the Z decides the orders unless they are given. */
-    commands->gaps[FILTER] |= n_arrows > 1;
-    request.has_decays |= n_arrows > 1 && !request.orders.length;
-    origin->requests = resize(origin->requests, origin->n_requests + 1, sizeof request);
-    origin->requests[origin->n_requests++] = request;
-}
-
-static void forget_requests(struct commands *commands)
-{
-    struct origin *origin = commands->origin;
-    while (origin->n_requests) text_free(&origin->requests[--origin->n_requests].orders);
-    memset(commands->gaps, 0, sizeof commands->gaps);
+    commands->gaps[VETO] |= added->has_veto;
+    commands->gaps[OTHER_ORDER] |= added->has_other_order;
 }
 
 static void read_command(struct commands *commands, const char *c)
 {
     if (take_word(&c, "generate")) {
-        forget_requests(commands);
+        origin_forget_requests(commands->origin);
+        memset(commands->gaps, 0, sizeof commands->gaps);
         add_request(commands, c);
     } else if (take_word(&c, "add")) {
         if (take_word(&c, "process")) add_request(commands, c);
@@ -182,16 +107,23 @@ static void read_commands(struct origin *origin, const struct lhe *lhe)
     text_free(&card);
 }
 
-/* A line is "value = name ! comment". The frame of helicities is by default the collision's. */
+/* From a list such as "[3, 4] =" to the library's "3+4". */
+static void read_frame(struct text *frame, const char *c)
+{
+    text_truncate(frame, 0);
+    for (size_t length; c += strspn(c, BLANKS "[],"), (length = strspn(c, "0123456789"));
+         c += length)
+        text_printf(frame, "%s%.*s", frame->length ? "+" : "", (int)length, c);
+}
+
+/* A line is "value = name ! comment". */
 static void read_run_setting(struct origin *origin, char *line)
 {
     line[strcspn(line, "!#")] = '\0';
     const char *name = strchr(line, '=');
     if (!name++) return;
     line += strspn(line, BLANKS);
-    if (take_word(&name, "me_frame"))
-        origin->has_own_helicity_frame =
-            line[strspn(line, BLANKS "[],12")] != '=' || !strchr(line, '1') || !strchr(line, '2');
+    if (take_word(&name, "me_frame")) read_frame(&origin->frame, line);
     const int beam = take_word(&name, "polbeam1") ? 0 : take_word(&name, "polbeam2") ? 1 : -1;
     double percent;
     if (beam >= 0 && parse_number((struct span){line, strcspn(line, BLANKS "=")}, '.', &percent))
@@ -205,4 +137,15 @@ void madgraph_read(struct origin *origin, const struct lhe *lhe)
     struct text card = lhe_content(lhe, &lhe->run_card);
     for (char *lines = card.chars; lines;) read_run_setting(origin, strsep(&lines, "\r\n"));
     text_free(&card);
+
+    /* Polarisations are by default those in the frame of the collision. */
+    bool is_polarised = false;
+    for (size_t i = 0; i < origin->n_requests; i++)
+        is_polarised |= origin->requests[i].line.is_polarised;
+    if (!origin->frame.length && is_polarised)
+        text_add_words(&origin->frame, origin->requests->line.steps->n_incoming == 1 ? "1" : "1+2");
+    if (!is_polarised &&
+        (span_is(text_span(&origin->frame), "1+2") || span_is(text_span(&origin->frame), "2+1")))
+        text_truncate(&origin->frame, 0);
+    if (origin->frame.length) text_printf(&origin->options, " me_frame=%s", origin->frame.chars);
 }

@@ -13,6 +13,20 @@
 
 #define BLANKS " \t\r\n"
 
+const struct process_line *origin_add_request(struct origin *origin, int id, const char *line)
+{
+    origin->requests = resize(origin->requests, origin->n_requests + 1, sizeof *origin->requests);
+    struct requested_process *request = &origin->requests[origin->n_requests++];
+    *request = (struct requested_process){.id = id};
+    process_line_read(&request->line, line);
+    return &request->line;
+}
+
+void origin_forget_requests(struct origin *origin)
+{
+    while (origin->n_requests) process_line_free(&origin->requests[--origin->n_requests].line);
+}
+
 static void read_beams(struct origin *origin, const struct lhe *lhe)
 {
     enum { IDBMUP = 0, EBMUP = 2, PDFSUP = 6, N_COLUMNS = 8 };
@@ -56,8 +70,8 @@ static void add_option(struct text *options, const char *given, const char *key)
  * others say only where and how the generator computed it. */
 static void add_physics_options(struct text *options, const char *given)
 {
-    static const char *const keys[] = {"model", "width_scheme", "external_widths",
-                                       "spacelike_widths"};
+    static const char *const keys[] = {
+        "model", "width_scheme", "external_widths", "spacelike_widths", "widths", "me_frame"};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) add_option(options, given, keys[i]);
     const char *colour = options_set(given, "colour") ? "colour" : "color";
     if (options_choose(given, colour, "lc") || options_choose(given, colour, "lc-sampled"))
@@ -79,7 +93,7 @@ static bool read_ours(struct origin *origin, struct lhe *lhe, bool has_card)
     struct text parameters = lhe_content(lhe, &lhe->parameters), fault = {0};
     const char *options = text_string(&given);
     origin->program = BGME;
-    text_add_words(&origin->orders, find_orders(text_string(&process)));
+    origin_add_request(origin, 1, text_string(&process));
     text_add(&origin->pdf, options_value(text_string(&settings), "pdf"));
 
     /* Without a param_card, the options alone give every parameter, even one that is too far from
@@ -118,9 +132,9 @@ bool origin_read(struct origin *origin, struct lhe *lhe, bool has_card)
 
 void origin_free(struct origin *origin)
 {
-    for (size_t i = 0; i < origin->n_requests; i++) text_free(&origin->requests[i].orders);
+    origin_forget_requests(origin);
     free(origin->requests);
     text_free(&origin->options);
-    text_free(&origin->orders);
+    text_free(&origin->frame);
     text_free(&origin->pdf);
 }

@@ -3,6 +3,7 @@
 #define TOOL_ORIGIN_H
 
 #include "lib/tool/formats/lhe.h"
+#include "lib/tool/formats/process_line.h"
 
 struct beam {
     int pdg; /* 0 if <init> cannot be read. */
@@ -11,12 +12,10 @@ struct beam {
     double polarisation; /* The mean helicity, from -1 to 1. */
 };
 
-/* One of the processes that MadGraph was asked for. Of a decay chain, this is the production. */
+/* One of the processes that the generator was asked for. */
 struct requested_process {
     int id; /* The IDPRUP of its events */
-    int n_outgoing;
-    bool has_decays;
-    struct text orders;
+    struct process_line line;
 };
 
 /* Start from {0}. */
@@ -25,12 +24,15 @@ struct origin {
     struct text options;  /* For the library: the card, then all else that shapes |M|^2. */
     struct beam beams[2]; /* The first runs along +z. */
 
-    struct text orders, pdf; /* As bgme generate was given them */
+    struct text pdf; /* As bgme generate was given it */
 
-    struct requested_process *requests; /* MadGraph's */
+    struct requested_process *requests;
     size_t n_requests;
-    bool has_own_helicity_frame; /* Neither the file's nor that of the collision. */
+    struct text frame; /* MadGraph's me_frame, if the options have it */
 };
+
+const struct process_line *origin_add_request(struct origin *origin, int id, const char *line);
+void origin_forget_requests(struct origin *origin);
 
 /* While the header is current. It warns of what it cannot follow. With `has_card`, the user has
  * given a card, which replaces all of the file's parameters. Faults are recorded in the input. */

@@ -31,6 +31,17 @@ static bool is_header_line(struct span line, const char *key, struct span *value
     return true;
 }
 
+/* A process has a comma before each decay, and bars between its arrows. Others only separate cells,
+ * as do all in a line that was split at its blanks. */
+static bool belongs_to_process(struct span value, size_t i)
+{
+    if (!strchr(",|", value.start[i]) || !memchr(value.start, ' ', i) ||
+        !memchr(value.start, '>', i))
+        return false;
+    while (++i < value.length && !strchr(",#>", value.start[i])) continue;
+    return i < value.length && value.start[i] == '>';
+}
+
 /* Add a header line's value as plain words. Only quotes that follow "=" are meant. */
 static void add_value(struct text *words, struct span value)
 {
@@ -40,7 +51,9 @@ static void add_value(struct text *words, struct span value)
         const char c = value.start[i];
         const bool is_quote = c == '"' && (quoted || (i > 0 && value.start[i - 1] == '='));
         if (is_quote) quoted = !quoted;
-        text_printf(words, "%c", quoted || is_quote || !strchr(CELL_MARKS, c) ? c : ' ');
+        const bool meant =
+            quoted || is_quote || !strchr(CELL_MARKS, c) || belongs_to_process(value, i);
+        text_printf(words, "%c", meant ? c : ' ');
     }
     while (words->length && words->chars[words->length - 1] == ' ')
         text_truncate(words, words->length - 1);

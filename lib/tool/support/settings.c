@@ -62,19 +62,20 @@ void options_drop_overridden(struct text *options)
 }
 
 /* Whatever the orders are called, the first is the word before the first relation. */
-const char *find_orders(const char *process)
-{
-    const char *start = process + strcspn(process, "=<^");
-    if (!*start) return start;
-    while (start > process && isspace((unsigned char)start[-1])) start--;
-    while (start > process && !isspace((unsigned char)start[-1])) start--;
-    return start;
-}
-
+/* Filters may stand before them and after them. */
 void replace_orders(struct text *process, const char *orders)
 {
     if (!orders) return;
-    const char *legs = text_string(process);
-    text_truncate(process, find_orders(legs) - legs);
-    text_add_words(process, orders);
+    const char *old = text_string(process), *end = old + strcspn(old, ",");
+    struct text replaced = {0};
+    for (const char *c = old; c < end;) {
+        const char *relation = c + strcspn(c, "=<^,"), *name = relation;
+        while (relation < end && name > c && isspace((unsigned char)name[-1])) name--;
+        while (relation < end && name > c && !isspace((unsigned char)name[-1])) name--;
+        text_add(&replaced, (struct span){c, (size_t)(name - c)});
+        c = relation + strspn(relation, "=<^ \t0123456789");
+    }
+    text_printf(&replaced, " %s%s", orders, end);
+    text_free(process);
+    *process = replaced;
 }

@@ -19,10 +19,7 @@ bool options_take(const char **cursor, struct text *key, struct span *whole);
 /* Of each key in options that the library has accepted, keep only the last value. */
 void options_drop_overridden(struct text *options);
 
-/* The coupling orders at the end of a process; empty if it names none. */
-const char *find_orders(const char *process);
-
-/* Put `orders` in place of those that the process has. NULL changes nothing. */
+/* Put `orders` in place of those of the production. NULL changes nothing. */
 void replace_orders(struct text *process, const char *orders);
 
 #endif

@@ -147,9 +147,17 @@ class Integral:
     electroweak: int
     integrator: str
     settings: dict[str, Any]
+    nlo_part: str = ""
 
     def card(self, integrator: str) -> dict[str, Any]:
         processes = {"PROCESSES": [block(self.process, self.electroweak, integrator)]}
+        if self.nlo_part:
+            processes["PROCESSES"][0][self.process] |= {
+                "NLO_Mode": "Fixed_Order",
+                "NLO_Order": {"QCD": 1, "EW": 0},
+                "NLO_Part": self.nlo_part,
+                "RS_Integrator": integrator,
+            }
         # By default Sherpa takes a fixed number of steps, whatever the error.
         until_precise = {"FINISH_OPTIMIZATION": False, "PSI": {"STOPOPT": 100}}
         return FIXED_ORDER | processes | until_precise | self.settings
