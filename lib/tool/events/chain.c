@@ -1,6 +1,5 @@
-/* Each particle of the line takes legs of the event: a decaying one those of a resonance that the
- * event lists. Where nothing else decides, they take them in their order, which is how MadGraph and
- * our generator write them. */
+/* Each particle of the line takes legs of the event. They come in the line's order if that fits, as
+ * MadGraph and our generator write them. Else names and the listed resonances decide. */
 #include "lib/tool/events/chain.h"
 
 #include "lib/tool/support/settings.h"
@@ -78,6 +77,13 @@ static int count_legs(const struct process_line *line, int decay)
     return count;
 }
 
+static uint32_t first_legs(uint32_t legs, int count)
+{
+    uint32_t later = legs;
+    while (count-- > 0 && later) later &= later - 1;
+    return legs ^ later;
+}
+
 static bool match_step(const struct matcher *m, int index, uint32_t legs, struct match *matches);
 
 static bool can_decay(const struct matcher *m, int decay, uint32_t legs)
@@ -112,10 +118,38 @@ static void take_next(const struct matcher *m, struct match *particle, uint32_t 
         if (left) particle->pdg = m->process->pdg[__builtin_ctz(left)];
         return;
     }
-    uint32_t legs = 0;
-    for (int n = count_legs(m->line, particle->decay); n > 0 && left; n--, left &= left - 1)
-        legs |= left & -left;
+    const uint32_t legs = first_legs(left, count_legs(m->line, particle->decay));
     if (particle->pdg && can_decay(m, particle->decay, legs)) particle->legs = legs;
+}
+
+/* Whether a resonance with these products agrees with those that the event lists. */
+static bool fits_listed(const struct matcher *m, struct match *particle)
+{
+    for (int i = 0; i < m->process->n_resonances; i++) {
+        const struct listed_resonance *r = &m->process->resonances[i];
+        const uint32_t shared = r->legs & particle->legs;
+        if (r->legs == particle->legs && !particle->pdg) particle->pdg = r->pdg;
+        if (r->legs == particle->legs ? r->pdg != particle->pdg
+                                      : shared && shared != r->legs && shared != particle->legs)
+            return false;
+    }
+    return particle->pdg && can_decay(m, particle->decay, particle->legs);
+}
+
+static bool match_in_order(const struct matcher *m, int index, uint32_t legs, struct match *matches)
+{
+    const struct line_step *step = &m->line->steps[index];
+    for (int i = step->n_incoming; i < step->n_particles; i++) {
+        struct match *own = &matches[i];
+        *own = (struct match){0, code_of(m, &step->particles[i]), find_decay(m->line, index, i)};
+        own->legs = first_legs(legs, count_legs(m->line, own->decay));
+        if (!own->legs) return false;
+        const int first = m->process->pdg[__builtin_ctz(own->legs)];
+        if (own->decay < 0 && !own->pdg) own->pdg = first;
+        if (own->decay < 0 ? own->pdg != first : !fits_listed(m, own)) return false;
+        legs ^= own->legs;
+    }
+    return !legs;
 }
 
 /* Shares out `legs` among a step's outgoing particles. */
@@ -123,6 +157,7 @@ static bool match_step(const struct matcher *m, int index, uint32_t legs, struct
 {
     const struct line_step *step = &m->line->steps[index];
     if (step->n_particles > BGME_MAX_LEGS) return false;
+    if (match_in_order(m, index, legs, matches)) return true;
     bool all_listed = true;
     for (int i = step->n_incoming; i < step->n_particles; i++) {
         matches[i] =
