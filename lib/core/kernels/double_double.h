@@ -98,7 +98,7 @@ BGME_COMPARISON(<=)
 BGME_COMPARISON(>)
 BGME_COMPARISON(==)
 
-    BGME_KERNEL lane load(const cell *at)
+BGME_KERNEL lane load(const cell *at)
 {
     return {plain::load(&at->high), plain::load(&at->low)};
 }
