@@ -39,7 +39,7 @@ USES = {
     ],
     "lib/sampling": core("support kernels model input"),
     "lib/sampling/api": ["backends", "lib/sampling", *core("support")],
-    "lib/generator": ["backends/cuda", *core("support kernels")],
+    "lib/generator": ["backends/cpu", "backends/cuda", *core("support kernels input")],
     "lib/hosts": [],
     "lib/tool": core("support"),
     "lib/tool/events": ["lib/tool", *core("kernels")],

@@ -29,7 +29,8 @@ def entries_for(build: Path, sources: list[Path]) -> dict[Path, Entry]:
     for source in sources:
         path = source.relative_to(ROOT)
         if source in built:
-            entries[source] = built[source]
+            command = re.sub(r" -fno-tree-\S+", "", built[source]["command"])
+            entries[source] = built[source] | {"command": command}
         elif OPTIONAL.intersection(path.parts):
             print(f"clang-tidy: passing over {path}, which this build leaves out")
         else:

@@ -1,4 +1,5 @@
-backend_sources = files(
+threads_source = files('cpu/threads.c') # The generator has a copy of its own.
+backend_sources = threads_source + files(
   'sampler.c',
   'select.c',
   'cpu/compiled.c',
@@ -7,7 +8,6 @@ backend_sources = files(
   'cpu/sampler.c',
   'cpu/isa.c',
   'cpu/queue.c',
-  'cpu/threads.c',
   'cuda/cuda.c',
   'hybrid/hybrid.c',
 )

@@ -30,11 +30,22 @@ typedef int bgme_generator_sink(void *context, const char *bytes, size_t size);
  *  `size` fits an int. @return Non-zero on failure. */
 typedef int bgme_generator_gather(void *context, const void *mine, size_t size, void *all);
 
+/** A cut of the caller's, on an event that has passed those of the settings. Like the next
+ * callback, it must give one answer for one event, however often and in whatever order it is asked.
+ *  @param[in] pdg     [n_legs], the incoming ones first.
+ *  @param[in] momenta [n_legs][4] as (E, px, py, pz), in the frame of the beams.
+ *  @return Non-zero to keep the event. */
+typedef int bgme_generator_cut(void *context, int n_legs, const int *pdg, const double *momenta);
+
+/** The scales of an event in GeV. On entry they are those that the settings give. */
+typedef void bgme_generator_scales(void *context, int n_legs, const int *pdg, const double *momenta,
+                                   double *mur, double *muf);
+
 /** Why the calling thread's last failing call of this header failed. Never NULL. */
 BGME_API const char *bgme_generator_last_error(void);
 
 /** Find and plan the subprocesses, and check that the cross section is finite.
- *  @param[in]  process  As for bgme_process_create(), groups included, but not a list.
+ *  @param[in]  process  As for bgme_process_create(), with groups, chains and lists, or a decay.
  *  @param[in]  settings "key=value" pairs such as "sqrt_s=1000 pt_min=20 dr_min=0.4".
  *  @param[in]  options  The matrix elements' options, as for bgme_process_create(); may be NULL.
  *  @param[out] out      To be freed by bgme_generator_destroy(); NULL on failure. */
@@ -48,6 +59,16 @@ BGME_API void bgme_generator_destroy(bgme_generator *generator);
 BGME_API bgme_status bgme_generator_set_monitor(bgme_generator *generator,
                                                 bgme_generator_monitor *monitor, void *context);
 
+/** Set these before a run begins or a state is loaded; NULL takes them away. The settings alone
+ * must make the cross section finite. With either, a GPU computes only the matrix elements. */
+BGME_API bgme_status bgme_generator_set_cut(bgme_generator *generator, bgme_generator_cut *cut,
+                                            void *context);
+BGME_API bgme_status bgme_generator_set_scales(bgme_generator *generator,
+                                               bgme_generator_scales *scales, void *context);
+
+/** The handle of all its subprocesses, which lives as long as the generator; NULL for NULL. */
+BGME_API const bgme_process *bgme_generator_process(const bgme_generator *generator);
+
 /** Share later runs among ranks that each hold an equal generator and make the same calls. Results
  *  and events do not depend on the number of ranks. Only rank 0 writes, so only there does the
  *  status of a call say whether the file is complete.
@@ -58,13 +79,21 @@ BGME_API bgme_status bgme_generator_set_monitor(bgme_generator *generator,
 BGME_API bgme_status bgme_generator_set_ranks(bgme_generator *generator, int rank, int n_ranks,
                                               bgme_generator_gather *gather, void *context);
 
-/** Adapt the grids, then measure the cross section to the setting `rel_error`. A call after one
+/** Adapt the sampler, then measure the cross section to the setting `rel_error`. A call after one
  *  that was stopped goes on from there.
  *
  *  A point whose matrix element is no number counts as zero, here and in the calls that write
  *  events. So even after BGME_OK, the cross section may be too low unless the result "bad_points"
  *  is 0. */
 BGME_API bgme_status bgme_generator_integrate(bgme_generator *generator);
+
+/** Pass the state of a generator that has integrated to `sink`: its sampler and its estimate. */
+BGME_API bgme_status bgme_generator_save(const bgme_generator *generator, bgme_generator_sink *sink,
+                                         void *context);
+
+/** Take such a state, in place of integrating. The seed and the hardware may be other ones.
+ *  @return BGME_ERR_FILE if it is damaged or was made for other physics. */
+BGME_API bgme_status bgme_generator_load(bgme_generator *generator, const void *bytes, size_t size);
 
 /** Integrate as far as is still needed, then pass a whole LHE 3 file of new events to `sink`. If
  *  the monitor stops the run, the file is well formed but shorter, or not begun at all. */

@@ -18,7 +18,7 @@ extern "C" {
 BGME_API int bgme_process_fact(const bgme_process *process, int index, const char **name,
                                const char **value);
 
-/* The next three count `index` up from 0 until they return 0, too. Any output may be NULL, and
+/* The next four count `index` up from 0 until they return 0, too. Any output may be NULL, and
  * strings live as long as the handle. */
 
 /** Read one propagator of the diagrams that a subprocess takes. A group of several has none.
@@ -28,6 +28,11 @@ BGME_API int bgme_process_fact(const bgme_process *process, int index, const cha
  *  @param[out] width In GeV, as the matrix element has it; see the option `external_widths`. */
 BGME_API int bgme_process_propagator(const bgme_process *process, int index, int *pdg,
                                      uint32_t *legs, double *mass, double *width);
+
+/** Read one resonance that a subprocess's decay chain names. Each comes before those that it holds.
+ *  @param[out] legs Bit l for each leg l that comes from it. */
+BGME_API int bgme_process_resonance(const bgme_process *process, int index, int *pdg,
+                                    uint32_t *legs);
 
 /** Read the lowest and highest power of one coupling order, such as "QED", in the amplitude. */
 BGME_API int bgme_process_order(const bgme_process *process, int index, const char **name,

@@ -34,9 +34,10 @@ static bgme_status evaluate(bgme_pdf *pdf, int pdg, double x, double scale, doub
     if (!(x > 0 && x <= 1 && scale > 0))
         return BGME_FAIL(BGME_ERR_ARGUMENT, "a PDF has no value at x = %g and a scale of %g GeV", x,
                          scale);
-    double all[2][BGME_PDF_FLAVOURS];
-    const bgme_status status = bgme_pdf_evaluate(pdf, (const double[]){x, x}, scale, all, alpha_s);
-    if (status == BGME_OK) *xf = all[0][bgme_pdf_column(pdg)];
+    double all[BGME_PDF_FLAVOURS];
+    bgme_status status = bgme_pdf_evaluate(pdf, x, scale, all);
+    if (status == BGME_OK) status = bgme_pdf_alpha_s(pdf, scale, alpha_s);
+    if (status == BGME_OK) *xf = all[bgme_pdf_column(pdg)];
     return status;
 }
 

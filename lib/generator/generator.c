@@ -6,7 +6,7 @@
 #include "lib/generator/phase_space/rambo.h"
 #include "lib/generator/process/channels.h"
 #include "lib/generator/process/core.h"
-#include "lib/generator/run/run.h"
+#include "lib/generator/run/schedule.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,17 +36,14 @@ static bgme_status set_up(bgme_generator *g)
     if (status == BGME_OK && *f->settings.pdf) status = bgme_pdf_open(f->settings.pdf, &f->pdf);
     if (status == BGME_OK)
         status = bgme_subprocesses_find(g->process, &f->settings, g->options, &f->subprocesses);
-    if (status == BGME_OK) status = bgme_space_build(&f->subprocesses, &f->settings, &f->space);
+    if (status == BGME_OK) status = bgme_space_build(&f->subprocesses, &f->settings, &f->job.space);
+    f->job.proposal.seed = f->settings.seed;
+    if (status == BGME_OK) status = bgme_vegas_begin(&g->vegas, &f->job.space, &f->job.proposal);
     if (status == BGME_OK) status = bgme_integrand_prepare(f);
-    if (status != BGME_OK) return status;
-
-    g->probabilities = calloc(f->space.n_channels, sizeof *g->probabilities);
-    g->tally = calloc(1, bgme_tally_bytes(f->space.n_dims));
-    if (!g->probabilities || !g->tally) return BGME_NO_MEMORY();
-    for (int c = 0; c < f->space.n_channels; c++) g->probabilities[c] = 1.0 / f->space.n_channels;
-    g->estimate = (bgme_estimate){0, NAN, NAN, NAN, NAN, NAN, NAN};
+    if (status == BGME_OK) status = bgme_variations_list(f, &g->variations);
+    g->estimate = (bgme_estimate){0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     g->points_left = NAN;
-    return bgme_ranks_set(&g->ranks, 0, 1, NULL, NULL);
+    return status == BGME_OK ? bgme_ranks_set(&g->ranks, 0, 1, NULL, NULL) : status;
 }
 
 bgme_status bgme_generator_create(const char *process, const char *settings, const char *options,
@@ -74,8 +71,9 @@ void bgme_generator_destroy(bgme_generator *generator)
     if (!generator) return;
     bgme_integrand_free(&generator->integrand);
     bgme_ranks_free(&generator->ranks);
-    free(generator->probabilities);
-    free(generator->tally);
+    bgme_variations_free(&generator->variations);
+    bgme_vegas_free(&generator->vegas);
+    bgme_schedule_free(&generator->schedule);
     free(generator->process);
     free(generator->settings);
     free(generator->options);
@@ -89,6 +87,52 @@ bgme_status bgme_generator_set_monitor(bgme_generator *generator, bgme_generator
     generator->monitor = monitor;
     generator->monitor_context = context;
     return BGME_OK;
+}
+
+static bgme_status set_callbacks(bgme_generator *g, bgme_callbacks callbacks)
+{
+    if (g->next_block > 0 || g->integrand.is_drawn)
+        return BGME_FAIL(BGME_ERR_ARGUMENT,
+                         "a cut or scales must be set before the run begins or is loaded");
+    g->integrand.callbacks = callbacks;
+    g->integrand.job.luminosity.is_left_out = callbacks.cut || callbacks.scales;
+    return BGME_OK;
+}
+
+bgme_status bgme_generator_set_cut(bgme_generator *generator, bgme_generator_cut *cut,
+                                   void *context)
+{
+    if (!generator) return missing("generator");
+    const bgme_callbacks old = generator->integrand.callbacks;
+    return set_callbacks(generator, (bgme_callbacks){cut, old.scales, context, old.scales_context});
+}
+
+bgme_status bgme_generator_set_scales(bgme_generator *generator, bgme_generator_scales *scales,
+                                      void *context)
+{
+    if (!generator) return missing("generator");
+    const bgme_callbacks old = generator->integrand.callbacks;
+    return set_callbacks(generator, (bgme_callbacks){old.cut, scales, old.cut_context, context});
+}
+
+const bgme_process *bgme_generator_process(const bgme_generator *generator)
+{
+    return generator ? generator->integrand.subprocesses.group : NULL;
+}
+
+bgme_status bgme_generator_save(const bgme_generator *generator, bgme_generator_sink *sink,
+                                void *context)
+{
+    if (!generator || !sink) return missing(generator ? "sink" : "generator");
+    const bgme_fpenv host = bgme_fpenv_enter();
+    return leave(host, bgme_state_save(generator, sink, context));
+}
+
+bgme_status bgme_generator_load(bgme_generator *generator, const void *bytes, size_t size)
+{
+    if (!generator || !bytes) return missing(generator ? "state" : "generator");
+    const bgme_fpenv host = bgme_fpenv_enter();
+    return leave(host, bgme_state_load(generator, bytes, size));
 }
 
 bgme_status bgme_generator_set_ranks(bgme_generator *generator, int rank, int n_ranks,
@@ -141,18 +185,24 @@ static bgme_status find_result(const bgme_generator *g, const char *name, double
             const bgme_flavour_choice *member = &sub->members.items[k];
             n_subprocesses += 1 + member->mirrored;
             for (int beam = 0; beam < 2 && f->pdf; beam++)
-                if (!bgme_pdf_has(f->pdf, member->pdg[beam]))
+                if (f->job.space.is_hadron[beam] && !bgme_pdf_has(f->pdf, member->pdg[beam]))
                     missing_parton = abs(member->pdg[beam]);
         }
     }
+    const bool is_decay = f->job.space.n_incoming == 1;
     const struct {
         const char *name;
         double value;
     } results[] = {
-        {"cross_section_pb", g->estimate.mean},
-        {"error_pb", g->estimate.error},
+        {"cross_section_pb", is_decay ? NAN : g->estimate.mean},
+        {"error_pb", is_decay ? NAN : g->estimate.error},
+        {"width_gev", is_decay ? g->estimate.mean : NAN},
+        {"width_error_gev", is_decay ? g->estimate.error : NAN},
+        {"tail_index", g->estimate.tail_index},
+        {"heavy_tail", bgme_run_has_heavy_tail(g)},
+        {"network", f->job.proposal.weights != NULL},
         {"cut_efficiency", g->estimate.cut_efficiency},
-        {"unweighting_efficiency", bgme_run_efficiency(g) / g->estimate.cut_efficiency},
+        {"unweighting_efficiency", bgme_efficiency_of(&g->estimate) / g->estimate.cut_efficiency},
         {"points", (double)(g->next_block * f->settings.block)},
         {"points_left", g->points_left},
         {"bad_points", g->n_bad},
@@ -160,11 +210,11 @@ static bgme_status find_result(const bgme_generator *g, const char *name, double
         {"parton_missing_in_pdf", missing_parton},
         {"subprocesses", (double)n_subprocesses},
         {"plans", (double)f->subprocesses.classes.count},
-        {"channels", f->space.n_channels},
+        {"channels", f->job.space.n_channels},
         {"stopped", g->stopped},
         {"events", (double)g->n_events},
         {"overweight_events", (double)g->n_overweight},
-        {"overweight_share", 1 - (double)g->n_events / g->sum_of_sizes},
+        {"overweight_share", g->sum_of_excess / g->sum_of_sizes},
         {"largest_weight", g->largest_size},
     };
     const size_t count = sizeof results / sizeof *results;
@@ -201,7 +251,7 @@ bgme_status bgme_generator_rambo(uint64_t seed, uint64_t id, double sqrt_s, int 
         return leave(host, BGME_FAIL(BGME_ERR_ARGUMENT, "the masses must not be negative, and must "
                                                         "add up to less than sqrt_s"));
     random_stream d = stream_for(seed, id);
-    rambo(&d, n, sqrt_s, masses, (double(*)[4])momenta);
-    if (weight) *weight = d.weight;
+    const double volume = rambo(&d, n, sqrt_s, masses, (double(*)[4])momenta);
+    if (weight) *weight = volume;
     return leave(host, BGME_OK);
 }

@@ -3,21 +3,44 @@ generator_sources = files(
   'generator.c',
   'files/header.c',
   'files/lhe.c',
+  'files/number.cpp',
   'files/record.c',
+  'files/state.c',
+  'integrand/events.c',
+  'integrand/flavours.c',
+  'integrand/integrand.c',
+  'integrand/pace.c',
+  'integrand/variations.c',
+  'integrand/workers.c',
   'process/channels.c',
   'process/core.c',
-  'process/poles.c',
+  'process/divergences.c',
+  'process/externals.c',
+  'process/pdf_table.c',
+  'process/peaks.c',
   'process/settings.c',
   'process/subprocesses.c',
-  'run/adapt.c',
+  'process/tree.c',
+  'run/costs.c',
   'run/generate.c',
   'run/identity.c',
-  'run/integrand.c',
   'run/integrate.c',
-  'run/pace.c',
   'run/ranks.c',
+  'run/schedule.c',
   'run/tally.c',
-)
+  'sampler/training.c',
+  'sampler/vegas.c',
+) + threads_source
+
+generator_kernels = []
+foreach isa, flags : isa_flags
+  generator_kernels += static_library('generator_' + isa, 'integrand/draw.c', 'sampler/gradient.c',
+    c_args: library_args + flags + ['-DBGME_ISA=' + isa],
+    include_directories: internal_include,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+endforeach
 
 lhapdf_dep = dependency('lhapdf', version: '>=6.2', include_type: 'system', method: 'pkg-config',
   required: get_option('lhapdf'),
@@ -33,7 +56,7 @@ endif
 
 if have_cuda
   points_kernel = custom_target('points_kernel',
-    input: 'run/points.cu',
+    input: 'integrand/points.cu',
     output: ['points.fatbin', 'points.resources'],
     depfile: 'points.d',
     command: cuda_compile,
@@ -44,9 +67,9 @@ if have_cuda
     command: [bin2c, '--const', '--type', 'longlong', '--name', 'bgme_points_fatbin', '@INPUT@'],
     capture: true,
   )
-  generator_sources += [files('run/device_cuda.c'), cuda_driver_source, points_fatbin]
+  generator_sources += [files('integrand/device_cuda.c'), cuda_driver_source, points_fatbin]
 else
-  generator_sources += files('run/device_none.c')
+  generator_sources += files('integrand/device_none.c')
 endif
 
 # All but the PDF, so that the tests can bring their own.
@@ -57,15 +80,15 @@ generator_parts = static_library('generator_parts', generator_sources,
     '-DHAVE_HDF5=@0@'.format(hdf5_dep.found().to_int()),
   ],
   include_directories: internal_include,
-  dependencies: hdf5_dep,
+  dependencies: [hdf5_dep, openmp_dep],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
 generator_parts_dep = declare_dependency(
   link_whole: generator_parts,
-  link_with: libbgme_support,
+  link_with: [libbgme_support, generator_kernels],
   include_directories: internal_include,
-  dependencies: [bgme_dep, dl_dep, m_dep, threads_dep, hdf5_dep],
+  dependencies: [bgme_dep, dl_dep, m_dep, threads_dep, hdf5_dep, openmp_dep],
 )
 
 generator_exports = '-Wl,--version-script=' + meson.current_source_dir() / 'generator.map'

@@ -51,6 +51,7 @@ tool_sources = tool_reader_sources + files(
   'commands/integrate.c',
   'commands/reweight.c',
   'commands/sample.c',
+  'commands/state.c',
   'events/chain.c',
   'events/decay_tree.c',
   'events/helicities.c',

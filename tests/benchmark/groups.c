@@ -3,29 +3,15 @@
  * rounds.
  *
  * Usage: groups PROCESS OPTIONS PARAMETER N_EVENTS */
+#include "tests/benchmark/clock.h"
 #include "tests/support/events.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <time.h>
 
 enum { ROUNDS = 7, SETTINGS = 20 };
-
-static double seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-static void check(bgme_status status)
-{
-    if (status == BGME_OK) return;
-    fprintf(stderr, "after %.2f s: %s\n", seconds(), bgme_last_error());
-    exit(EXIT_FAILURE);
-}
 
 static bgme_process *time_planning(const char *text, const char *options)
 {

@@ -1,4 +1,5 @@
 executable('groups', 'groups.c', dependencies: [bgme_dep, support_dep])
+executable('ratios', 'ratios.c', dependencies: [bgme_dep, support_dep])
 executable('rounding', 'rounding.c', dependencies: [bgme_dep, support_dep])
 
 if tool_python.found()

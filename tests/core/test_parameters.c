@@ -192,8 +192,7 @@ TEST(cards_as_they_come)
 TEST(bad_cards_name_the_line)
 {
     static const char *const cases[][2] = {
-        {"Block MASS\r\n 6 173\r\n\r\nDECAY 6 Auto # WT\r\n",
-         "line 4: the width of particle 6 is 'Auto'"},
+        {"Block MASS\r\n 6 173\r\n\r\nDECAY 6 Auto@NLO # WT\r\n", "line 4: entry 6 is 'Auto@NLO'"},
         {"Block MASS\n 6 172,5\n", "line 2: '172,5' is not a number"},
         {"Block MASS\n 6 1 72\n", "line 2: '72' follows"},
         {"Block MASS\n 6 # MT\n", "line 2: entry 6 has no value"},
@@ -284,6 +283,45 @@ TEST(the_hosts_rounding_mode_changes_no_parameter)
     }
 }
 
+static double parameter_of(const bgme_process *process, const char *name)
+{
+    double value = 0;
+    assert_ok(bgme_process_get_parameter(process, name, &value));
+    return value;
+}
+
+/* Keung and Marciano's Gamma(h > W W*) = 3 G^2 MW^4 MH R(x) / (16 pi^3), with x = MW^2 / MH^2. */
+static double higgs_to_w_pairs(double fermi, double mw, double mh)
+{
+    const double x = mw * mw / (mh * mh);
+    const double r =
+        3 * (1 - 8 * x + 20 * x * x) / sqrt(4 * x - 1) * acos((3 * x - 1) / (2 * x * sqrt(x))) -
+        (1 - x) / (2 * x) * (2 - 13 * x + 47 * x * x) - 1.5 * (1 - 6 * x + 4 * x * x) * log(x);
+    return 3 * fermi * fermi * pow(mw, 4) * mh * r / (16 * pow(M_PI, 3));
+}
+
+TEST(automatic_widths_are_those_of_the_textbooks_and_follow_the_masses)
+{
+    char options[1024];
+    assert_ok(bgme_card_options("DECAY 6 Auto\nDECAY 24 auto\n", options, sizeof options));
+    strncat(options, " MB=0 ymb=0 MTA=0 ymtau=0 WH=auto MW=80 MZ=130 Gf=1.2e-5", 100);
+    bgme_process *process = create("g g > t t~", options);
+    const double fermi = 1.2e-5, mw = 80, unit = fermi / (sqrt(2) * M_PI);
+    assert_close("WW", parameter_of(process, "WW"), 9 * unit * pow(mw, 3) / 6, 1e-12);
+    assert_close("WH", parameter_of(process, "WH"), higgs_to_w_pairs(fermi, mw, 125), 1e-6);
+    assert_ok(bgme_process_set_parameter(process, "MT", 160));
+    assert_close("WT", parameter_of(process, "WT"), unit * pow(160, 3) / 8 * 0.5625 * 1.5, 1e-12);
+    assert_ok(bgme_process_set_parameter(process, "WT", 2));
+    assert_ok(bgme_process_set_parameter(process, "MT", 170));
+    assert_true(parameter_of(process, "WT") == 2);
+    bgme_process_destroy(process);
+
+    process = create("g g > t t~", "WTau=auto MC=2");
+    assert_close("WTau", parameter_of(process, "WTau"),
+                 5 * pow(1.16639e-5, 2) * pow(1.777, 5) / (192 * pow(M_PI, 3)), 1e-3);
+    bgme_process_destroy(process);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -301,6 +339,7 @@ int main(void)
         cmocka_unit_test(cabibbos_angle_mixes_two_generations),
         cmocka_unit_test(a_derived_parameter_may_not_overflow),
         cmocka_unit_test(the_hosts_rounding_mode_changes_no_parameter),
+        cmocka_unit_test(automatic_widths_are_those_of_the_textbooks_and_follow_the_masses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,9 +21,8 @@ def numbers(text):
 class LheFile:
     def __init__(self, content):
         self.root = ET.fromstring(content)
-        self.beams, (self.pb, self.error, self.unit, _) = numbers(
-            self.root.find("init").text
-        )
+        self.beams, *self.processes = numbers(self.root.find("init").text)
+        self.pb, self.error, self.unit, _ = self.processes[0]
         self.events = []
         for element in self.root.iter("event"):
             (count, _, *facts), *lines = numbers(element.text)

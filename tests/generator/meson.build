@@ -6,12 +6,12 @@ toy_generator = shared_library('bgme-generator', 'toy_pdf.c',
   soversion: 1,
 )
 
-foreach name : ['volumes', 'cross_sections', 'runs', 'ranks'] + (hdf5_dep.found() ? ['lheh5'] : [])
+foreach name : ['volumes', 'cross_sections', 'runs', 'ranks', 'state'] + (hdf5_dep.found() ? ['lheh5'] : [])
   test('generator_' + name,
     executable('test_' + name, 'test_' + name + '.c', 'toy_pdf.c',
       dependencies: [generator_parts_dep, cmocka_dep],
     ),
-    suite: name in ['volumes', 'cross_sections'] ? ['generator', 'slow'] : 'generator',
+    suite: name in ['volumes', 'cross_sections', 'state'] ? ['generator', 'slow'] : 'generator',
     timeout: 300,
   )
 endforeach
@@ -53,10 +53,11 @@ generator_runs = [
   ['integrate', 'test_integrate', {}, []],
   ['generate', 'test_generate', {}, have_cuda ? on_double['depends'] : []],
   ['protons', 'test_protons', {'BGME_TOY_GENERATOR': meson.current_build_dir()}, toy_generator],
+  ['production', 'test_production', {'BGME_TOY_GENERATOR': meson.current_build_dir()}, toy_generator],
   ['reweighted', 'test_reweighted', {'BGME_TOY_GENERATOR': meson.current_build_dir()}, toy_generator],
 ]
 if have_lhapdf
-  generator_runs += [['lhapdf', 'test_protons', {}, []]]
+  generator_runs += [['lhapdf', 'test_protons', {}, []], ['lhapdf_production', 'test_production', {}, []]]
 endif
 foreach run : generator_runs
   test('generator_' + run[0], tool_python,

@@ -63,6 +63,53 @@ TEST(test_compton_scattering)
     assert_agree("Compton", m, (measured){2 * M_PI * radius2 * shape / x, 0});
 }
 
+/* Most of each comes from electrons that scatter by less than a milliradian. */
+TEST(test_single_w_production)
+{
+    const char *process = "e+ e- > e- ve~ u d~";
+    assert_agree(
+        "massive",
+        cross_section(process, "sqrt_s=190", "Me=0.000511 MU=0.01 MD=0.01 width_scheme=complex"),
+        (measured){0.829, 0.004});
+    assert_agree("massless",
+                 cross_section(process, "sqrt_s=190 lepton_pt_min=0.01", "width_scheme=complex"),
+                 (measured){0.783, 0.002});
+}
+
+/* For a pair of the beams' own mass, with L = log(s / m^2), the two-photon diagrams give
+ * sigma = alpha^4 / (pi m^2) (28/27 L^3 - 178/27 L^2 - 11.8 L + 104). The others add about 1%. */
+TEST(test_two_photon_fusion)
+{
+    const double m = 0.000511, l = log(1 / (m * m));
+    const double pb = 0.3893793721e9 * pow(137, -4) / (M_PI * m * m) *
+                      (((28 * l - 178) * l / 27 - 11.8) * l + 104);
+    const measured got = cross_section("e+ e- > e+ e- mu+ mu-", "sqrt_s=1",
+                                       "model=qed aEWM1=137 Me=0.000511 MM=0.000511");
+    assert_agree("pairs", got, (measured){pb, 0.005 * pb});
+}
+
+TEST(test_a_width_is_that_of_auto)
+{
+    bgme_generator *g = generator("ta- > vt l- vl~; ta- > vt j j", "rel_error=0.002", "WTau=auto");
+    assert_ran(bgme_generator_integrate(g));
+    measured want = {0, 0};
+    assert_ok(bgme_process_get_parameter(bgme_generator_process(g), "WTau", &want.value));
+    assert_agree("tau", (measured){figure(g, "width_gev"), figure(g, "width_error_gev")}, want);
+    assert_true(isnan(figure(g, "cross_section_pb")));
+    bgme_generator_destroy(g);
+}
+
+/* RAMBO has no mapping for the photon's pole. */
+TEST(test_a_heavy_tail_is_reported_and_prolongs_the_run)
+{
+    bgme_generator *g = generator(
+        "e+ e- > e+ e-", "sqrt_s=10 lepton_pt_min=0.001 phase_space=rambo rel_error=0.9", NULL);
+    assert_ran(bgme_generator_integrate(g));
+    assert_true(figure(g, "heavy_tail") == 1 && figure(g, "tail_index") > 1 &&
+                figure(g, "points") > 4e5);
+    bgme_generator_destroy(g);
+}
+
 /* Chi-squared about the weighted mean must lie within its central 99.8%. */
 static measured assert_honest(const char *process, const char *settings)
 {
@@ -98,6 +145,10 @@ int main(void)
         cmocka_unit_test(test_sampled_colours_and_helicities),
         cmocka_unit_test(test_muon_pairs_near_threshold),
         cmocka_unit_test(test_compton_scattering),
+        cmocka_unit_test(test_single_w_production),
+        cmocka_unit_test(test_two_photon_fusion),
+        cmocka_unit_test(test_a_width_is_that_of_auto),
+        cmocka_unit_test(test_a_heavy_tail_is_reported_and_prolongs_the_run),
         cmocka_unit_test(test_errors_are_honest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

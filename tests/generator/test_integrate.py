@@ -29,7 +29,8 @@ class Integrate(GeneratorTest):
         self.assertIs(got["stopped"], False)
 
     def test_text(self):
-        text = self.bgme("integrate", "g g > g g", *CUTS).stdout
+        text = self.bgme("integrate", "g g > g g", *CUTS, "--seed", 2).stdout
+        self.assertRegex(text, "\norders +QED=0 QCD=2\n")
         found = re.search(r"^cross section +(\S+) \+- (\S+) pb$", text, re.MULTILINE)
         self.assert_agrees(map(float, found.groups()), 11098.8248)
 
@@ -85,7 +86,8 @@ class Integrate(GeneratorTest):
     def test_a_neutrino_beam_has_one_helicity(self) -> None:
         got = self.integrate("vm e- > mu- ve", "--sqrt-s", 5, "--rel-error", 0.001)
         want = 0.3893793721e9 * 1.16639e-5**2 * 25 / math.pi / (1 + 25 / 80.419**2)
-        self.assert_agrees((got["cross_section_pb"], got["error_pb"] + 1e-5), want)
+        want /= 1 + (2.0476 / 80.419) ** 2  # The exchanged W has its width.
+        self.assert_agrees((got["cross_section_pb"], got["error_pb"]), want)
 
     def test_ranks_that_cannot_join_do_not_repeat_the_run(self) -> None:
         run = ["integrate", "g g > t t~", "--sqrt-s", 500]

@@ -28,12 +28,22 @@ TEST(test_refusals_say_what_to_set)
         {"p p > t t~", CUTS, NULL, BGME_ERR_OPTION, "set pdf"},
         {"e+ e- > t t~", CUTS "pdf=toy", NULL, BGME_ERR_PROCESS, "gluons or massless quarks"},
         {"l+ l- > t t~", CUTS, NULL, BGME_ERR_PROCESS, "cannot be a beam"},
-        {"t > b e+ ve", CUTS, NULL, BGME_ERR_PROCESS, "two beams"},
+        {"t > b e+ ve", CUTS, NULL, BGME_ERR_OPTION, "leave out sqrt_s"},
+        {"t > b w+ g", "", NULL, BGME_ERR_OPTION, "set pt_min"},
+        {"w+ > t b~", "", NULL, BGME_ERR_PROCESS, "a mass above 177.7"},
+        {"e- z > e- z", "sqrt_s=150", NULL, BGME_ERR_OPTION, "exchanged on shell"},
+        {"z e- > e- z", "sqrt_s=3000", NULL, BGME_ERR_OPTION, "exchanged on shell"},
+        {"mu+ mu- > w+ e- ve~", "sqrt_s=150", "MM=0.1", BGME_ERR_OPTION, "exchanged on shell"},
+        {"u u~ > z z, z > d d~ g", CUTS, NULL, BGME_ERR_OPTION, "set cut_decays"},
+        {"g g > t t~", "energy_1=500", NULL, BGME_ERR_OPTION, "both energy_1 and energy_2"},
+        {"g g > t t~", CUTS "scale_weights=on", NULL, BGME_ERR_OPTION, "set pdf"},
+        {"g g > t t~", CUTS "mur=pT", NULL, BGME_ERR_OPTION, "HT/2 HT"},
+        {"g g > t t~; t > b w+", CUTS, NULL, BGME_ERR_PROCESS, "decays and collisions"},
         {"u u~ > z", CUTS, NULL, BGME_ERR_PROCESS, "no phase space"},
         {"g g > e+ e-", CUTS, NULL, BGME_ERR_NO_DIAGRAM, "diagram"},
         {"g g > l+ l-", CUTS, NULL, BGME_ERR_NO_DIAGRAM, "no subprocess"},
         {"g g > 13j", CUTS, NULL, BGME_ERR_LIMIT, "at most 14"},
-        {"g g > g g; g g > t t~", CUTS, NULL, BGME_ERR_PROCESS, "not a list"},
+        {"g g > g g; u u~ > t t~", CUTS, NULL, BGME_ERR_PROCESS, "other beams"},
         {"p p > w+ w+ d d", CUTS, NULL, BGME_ERR_OPTION, "set pdf"},
         {"a a > b b", CUTS, "model=abc", BGME_ERR_OPTION, "diverges"},
         {"g g > g x", CUTS, NULL, BGME_ERR_PROCESS, "'x'"},
@@ -69,6 +79,11 @@ TEST(test_finite_processes_need_no_cuts)
 TEST(test_a_pole_that_the_cuts_remove_needs_no_width)
 {
     bgme_generator_destroy(generator("e+ e- > ta+ vt d u~", CUTS, NULL));
+}
+
+TEST(test_an_exchange_on_shell_can_be_cut_away)
+{
+    assert_true(cross_section("e- z > e- z", "sqrt_s=1000 lepton_pt_min=100", NULL).value > 0);
 }
 
 TEST(test_a_process_that_fits_only_with_sampled_helicities)
@@ -174,6 +189,7 @@ int main(void)
         cmocka_unit_test(test_refusals_say_what_to_set),
         cmocka_unit_test(test_finite_processes_need_no_cuts),
         cmocka_unit_test(test_a_pole_that_the_cuts_remove_needs_no_width),
+        cmocka_unit_test(test_an_exchange_on_shell_can_be_cut_away),
         cmocka_unit_test(test_a_process_that_fits_only_with_sampled_helicities),
         cmocka_unit_test(test_an_unknown_result_differs_from_one_without_a_value),
         cmocka_unit_test(test_cuts_that_nothing_passes),

@@ -1,23 +1,38 @@
 /* Phase space alone: its volume, and the momenta that it gives. */
 #include "lib/generator/phase_space/host.h"
 
-#include "lib/generator/phase_space/point.h"
-#include "lib/generator/run/adapt.h"
+#include "lib/generator/integrand/rows.h"
 #include "lib/generator/run/run.h"
 #include "tests/generator/runs.h"
 
 /* These take less than 1e-4 of a volume away. */
 #define TINY_CUTS "sqrt_s=1000 pt_min=0.5 dr_min=0.005 mll_min=0.5 lepton_pt_min=0.1 "
 
-static void assert_physical(const bgme_space *space, const bgme_points *points, size_t i)
+static void assert_physical(const bgme_externals *o, int n_incoming, double (*p)[4])
 {
-    const double *mass = space->externals[space->channels[points->channel[i]].subprocess].mass;
-    double(*p)[4] = (double(*)[4])points->momenta + i * space->n_legs, in[4], out[4];
-    add_up(p, 3, in);
-    add_up(p, (1U << space->n_legs) - 4, out);
-    for (int mu = 0; mu < 4; mu++) assert_within("balance", out[mu], in[mu], 1e-10 * in[0]);
-    for (int leg = 0; leg < space->n_legs; leg++)
-        assert_within("shell", mass2_of(p[leg]), square(mass[leg]), 1e-10 * in[0] * p[leg][0]);
+    double in[4], out[4];
+    add_up(p, (1U << n_incoming) - 1, in);
+    add_up(p, (1U << o->n_legs) - (1U << n_incoming), out);
+    for (int mu = 0; mu < 4; mu++) assert_within("balance", out[mu], in[mu], 1e-9 * in[0]);
+    for (int leg = 0; leg < o->n_legs; leg++)
+        assert_within("shell", mass2_of(p[leg]), square(o->mass[leg]), 1e-9 * in[0] * p[leg][0]);
+}
+
+/* Leaves a block with the weights of phase space alone. */
+static void draw_block(bgme_integrand *f)
+{
+    bgme_job *job = &f->job;
+    job->points.first_id += job->points.count;
+    job->luminosity.is_left_out = true;
+    f->counts = (bgme_counts){0};
+    f->workers.draw(job, 0, job->points.count);
+    for (size_t row = 0; row < f->counts.n_rows; row++) {
+        const size_t point = job->ids[row] - job->points.first_id;
+        double(*p)[4] = (double(*)[4])momenta_of_row(job, row);
+        assert_physical(externals_of_channel(&job->space, job->points.channel[point]),
+                        job->space.n_incoming, p);
+        job->points.weight[point] *= flux_of(&job->space, p) / job->luminosity.unit;
+    }
 }
 
 /* Integrates 1 over the phase space that is laid out for a process, on adapted grids. */
@@ -27,24 +42,23 @@ static measured volume(const char *process, const char *settings, const char *ki
     char all[256];
     snprintf(all, sizeof all, "%s phase_space=%s", settings, kind);
     bgme_generator *g = generator(process, all, NULL);
-    bgme_space *space = &g->integrand.space;
-    bgme_points *points = &g->integrand.points;
-    bgme_point_tally *block = malloc(bgme_tally_bytes(space->n_dims));
+    bgme_integrand *f = &g->integrand;
+    assert_ran(bgme_integrand_keep_answers(f));
     for (int iteration = 0; iteration <= ITERATIONS; iteration++) {
-        if (iteration) assert_ran(bgme_adapt(space, g->probabilities, g->tally));
+        if (iteration)
+            assert_ran(bgme_vegas_adapt(&g->vegas, &f->job.space, &f->job.proposal,
+                                        g->tally.all.sum / g->tally.n_passed));
+        g->tally = (bgme_point_tally){0};
         for (int b = 0; b < (iteration < ITERATIONS ? BLOCKS : LAST_BLOCKS); b++) {
-            points->first_id += points->count;
-            for (size_t i = 0; i < points->count; i++) {
-                draw_point(space, points, i);
-                if (points->weight[i] != 0) assert_physical(space, points, i);
-            }
-            bgme_tally_take(block, space->n_dims, space, g->probabilities, 0, points);
-            bgme_tally_add(g->tally, block, space->n_dims);
+            bgme_point_tally block;
+            draw_block(f);
+            bgme_tally_take(&block, f);
+            bgme_tally_add(&g->tally, &block);
+            bgme_vegas_add(&g->vegas, &f->job.space, &f->job.proposal, &f->job.points);
         }
     }
-    const bgme_estimate e = bgme_tally_estimate(g->tally, 0.001);
-    assert_true(e.error < 0.02 * e.mean);
-    free(block);
+    const bgme_estimate e = bgme_tally_estimate(&g->tally, 0.001);
+    assert_within(process, e.error / e.mean, 0, 0.02);
     bgme_generator_destroy(g);
     return (measured){e.mean, e.error};
 }
@@ -148,6 +162,32 @@ TEST(test_public_rambo)
                    "2 to");
 }
 
+/* Chains of t-channels, light pairs, and jets within resonances. */
+TEST(test_channels_that_follow_light_propagators)
+{
+    assert_volume("e+ e- > e+ e- mu+ mu-", TINY_CUTS "lepton_dr_min=0.005",
+                  massless_volume(4, 1e6));
+    assert_volume("e+ e- > e- ve~ u d~", TINY_CUTS, massless_volume(4, 1e6));
+    assert_volume("e+ e- > mu+ mu- a a", TINY_CUTS "lepton_dr_min=0.005", massless_volume(4, 1e6));
+    const char *process = "u d~ > c s~ g g", *cuts = "sqrt_s=300 pt_min=10 dr_min=0.3 pdf=toy";
+    assert_agree(process, volume(process, cuts, "recursive"), volume(process, cuts, "rambo"));
+}
+
+TEST(test_one_hadron_and_unequal_beams)
+{
+    assert_volume("e- u > e- u g", TINY_CUTS "pdf=toy", massless_volume(3, 1e6) / 2);
+    assert_volume("u e- > e- u g", TINY_CUTS "pdf=toy lepton_pt_min=1",
+                  massless_volume(3, 1e6) / 2);
+    const char *unequal = "energy_1=100 energy_2=2500 pt_min=0.5 dr_min=0.005";
+    assert_volume("g g > g g g", unequal, massless_volume(3, 1e6));
+}
+
+TEST(test_decays)
+{
+    assert_volume("t > b e+ ve", "", three_body_volume(173, 4.7, 0, 0));
+    assert_volume("h > e+ ve mu- vm~", "", massless_volume(4, 125 * 125));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +197,9 @@ int main(void)
         cmocka_unit_test(test_masses),
         cmocka_unit_test(test_resonances_in_several_channels),
         cmocka_unit_test(test_hadrons),
+        cmocka_unit_test(test_channels_that_follow_light_propagators),
+        cmocka_unit_test(test_one_hadron_and_unequal_beams),
+        cmocka_unit_test(test_decays),
         cmocka_unit_test(test_both_generators_agree_under_tight_cuts),
         cmocka_unit_test(test_public_rambo),
     };

@@ -17,19 +17,29 @@ def alpha_s(scale):
 
 
 def write_set(folder: Path, name: str = "toy", n_quarks: int = 5) -> None:
+    """Each further member has a tenth more gluons, and the last a larger alpha_s."""
     xs = [(i / 100) ** 3 for i in range(1, 101)]
     scales = [1.3**i for i in range(40)]
     (folder / name).mkdir()
     (folder / name / f"{name}.info").write_text(
-        f"Format: lhagrid1\nDataVersion: 1\nNumMembers: 1\nParticle: 2212\nFlavors: {list(SIZES)}\n"
-        f"NumFlavors: {n_quarks}\nAlphaS_Type: ipol\nAlphaS_Qs: {scales}\nAlphaS_Vals: {list(map(alpha_s, scales))}\n"
+        f"Format: lhagrid1\nDataVersion: 1\nNumMembers: 3\nParticle: 2212\nFlavors: {list(SIZES)}\n"
+        f"NumFlavors: {n_quarks}\nErrorType: replicas\nAlphaS_Type: ipol\nAlphaS_Qs: {scales}\n"
     )
-    rows = [xs, scales, SIZES]
-    rows += [[xf(pdg, x, scale) for pdg in SIZES] for x in xs for scale in scales]
-    grid = "".join(" ".join(map(str, row)) + "\n" for row in rows)
-    (folder / name / f"{name}_0000.dat").write_text(
-        f"Format: lhagrid1\n---\n{grid}---\n"
-    )
+    for member in range(3):
+        factors = {pdg: 1 + 0.1 * member * (pdg == 21) for pdg in SIZES}
+        rows = [xs, scales, SIZES]
+        rows += [
+            [factors[pdg] * xf(pdg, x, scale) for pdg in SIZES]
+            for x in xs
+            for scale in scales
+        ]
+        grid = "".join(" ".join(map(str, row)) + "\n" for row in rows)
+        couplings = [
+            alpha_s(scale) * (13 / 12 if member == 2 else 1) for scale in scales
+        ]
+        (folder / name / f"{name}_{member:04}.dat").write_text(
+            f"Format: lhagrid1\nAlphaS_Vals: {couplings}\n---\n{grid}---\n"
+        )
 
 
 def simpson(low, high, steps):
@@ -82,12 +92,23 @@ def dijets(sqrt_s, pt_min, y_max, n_flavours):
     return pb
 
 
-def w_boson(sqrt_s, scale, mass, fermi):
+def w_boson(sqrt_s, scale, mass, fermi, antiproton=False):
     """pb for p p > w+: each u d~ has sigma = pi sqrt(2) GF M^2 delta(s - M^2) / 3."""
-    x = mass / sqrt_s
+    x, sign = mass / sqrt_s, -1 if antiproton else 1
     luminosity = sum(
-        2 * w * xf(up, x * math.exp(y), scale) * xf(down, x * math.exp(-y), scale)
+        w * xf(a, x * math.exp(y), scale) * xf(sign * b, x * math.exp(-y), scale)
         for y, w in simpson(math.log(x), -math.log(x), 200)
-        for up, down in [(2, -1), (4, -3)]
+        for a, b in [(2, -1), (4, -3), (-1, 2), (-3, 4)]
     )
     return PB * math.pi * math.sqrt(2) * fermi / 3 * luminosity
+
+
+def charged_current(s, pt_min, mass, fermi):
+    """pb for e- u > ve d at the scale 100: d sigma / d Q^2 = GF^2 / 2 pi / (1 + Q^2 / M^2)^2."""
+    pb = 0.0
+    for root, w in simpson(0, math.sqrt(math.log(s / (4 * pt_min**2))), 400):
+        x = 4 * pt_min**2 / s * math.exp(root**2)
+        reach = math.sqrt(1 - math.exp(-(root**2)))
+        low, high = (mass**2 + x * s * (1 + sign * reach) / 2 for sign in (-1, 1))
+        pb += 2 * root * w * xf(2, x, 100) * mass**4 * (1 / low - 1 / high)
+    return PB * fermi**2 / math.tau * pb

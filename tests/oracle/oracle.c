@@ -81,6 +81,7 @@ static oracle_complex *helicity_amplitudes(const oracle_diagrams *diagrams, int 
     oracle_complex *values = oracle_allocate(n_amplitudes * n_choices, sizeof *values);
     oracle_wave *waves = oracle_allocate(first, sizeof *waves);
     const oracle_wave *leg_waves[ORACLE_MAX_LEGS] = {0};
+    if (n_legs < 3 || n_legs > ORACLE_MAX_LEGS) abort();
     for (size_t choice = 0; choice < n_choices; choice++) {
         unsigned changed = 0;
         size_t digits = choice;

@@ -84,7 +84,8 @@ static void add_step(drawer *d, oracle_step step, const int *pdg, int n_incoming
     oracle_process *legs = &d->out->legs;
     if (!(d->fits &= d->out->chain.n_steps < ORACLE_MAX_STEPS)) return;
     const int index = d->out->chain.n_steps++, first = legs->n_legs, rarity = index ? 12 : 3;
-    const uint64_t decaying = oracle_random_bits(d->random) | oracle_random_bits(d->random);
+    uint64_t decaying = oracle_random_bits(d->random);
+    decaying |= oracle_random_bits(d->random); /* Three in four. */
     step.required = draw_filter(d, rarity);
     step.forbidden = draw_filter(d, rarity);
     step.forbidden_s_channel = draw_filter(d, rarity);

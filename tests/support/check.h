@@ -30,7 +30,9 @@ static inline void assert_close(const char *what, double got, double want, doubl
 
 static inline void assert_ok(bgme_status status)
 {
-    if (status != BGME_OK) fail_msg("status %d: %s", status, bgme_last_error());
+    if (status == BGME_OK) return;
+    fail_msg("status %d: %s", status, bgme_last_error());
+    abort(); /* Tells the analyser that a failure does not return. */
 }
 
 /* The call failed with this status, and its message holds `words`. */

@@ -50,7 +50,7 @@ double *draw_singular_events(const bgme_process *process, double sqrt_s, double 
 {
     const int n = bgme_process_legs(process);
     double mass[BGME_MAX_LEGS], *events = malloc(n_events * (size_t)n * sizeof(double[4]));
-    if (!events || bgme_process_incoming(process) != 2) abort();
+    if (!events || n < 4 || bgme_process_incoming(process) != 2) abort();
     for (int leg = 0; leg < n; leg++) mass[leg] = bgme_process_mass(process, leg);
     oracle_random random = {seed};
     for (double *out = events; out < events + 4 * n * n_events;) {

@@ -78,10 +78,10 @@ class Events(ToolTest):
 
     def test_a_bad_card_names_the_files_line_and_can_be_replaced(self):
         file = lhe(
-            [top_event(0.5, 160)], card_header("Block MASS\n 6 150\nDECAY 6 Auto\n")
+            [top_event(0.5, 160)], card_header("Block MASS\n 6 150\nDECAY 6 wide\n")
         )
         self.assertRegex(
-            self.bgme("eval", stdin=file, status=FAILED).stderr, "line 6.*Auto"
+            self.bgme("eval", stdin=file, status=FAILED).stderr, "line 6.*wide"
         )
         self.write("card.dat", "Block MASS\n 6 160\n")
         got = self.evaluate(file, "--options", "Param_Card=card.dat")

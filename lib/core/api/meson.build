@@ -7,4 +7,5 @@ core_sources += files(
   'process.c',
   'subprocesses.c',
   'tables.c',
+  'widths.c',
 )

@@ -1,4 +1,5 @@
 /* Parameters: those of a handle, and those in a card. */
+#include "lib/core/api/widths.h"
 #include "lib/core/input/card.h"
 #include "lib/core/runtime/group.h"
 #include "lib/core/support/error.h"
@@ -64,6 +65,7 @@ static bgme_status set(bgme_process *process, size_t count, const char *const *n
     }
     if (status == BGME_OK) status = choose_inputs(old, is_set, &new);
     if (status == BGME_OK) status = bgme_parameters_derive(&new);
+    if (status == BGME_OK) status = bgme_widths_compute(&new);
     return status == BGME_OK ? bgme_group_set_parameters(process->group, &new) : status;
 }
 

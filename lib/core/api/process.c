@@ -1,4 +1,5 @@
 /* Creating, extending and destroying handles. */
+#include "lib/core/api/widths.h"
 #include "lib/core/runtime/catalogue.h"
 #include "lib/core/support/error.h"
 #include "lib/core/support/fpenv.h"
@@ -7,7 +8,8 @@ static bgme_status open_group(const char *process, const char *options_text, bgm
 {
     if (!process) return BGME_FAIL(BGME_ERR_ARGUMENT, "the process string is NULL");
     bgme_options options;
-    const bgme_status status = bgme_options_parse(options_text, &options);
+    bgme_status status = bgme_options_parse(options_text, &options);
+    if (status == BGME_OK) status = bgme_widths_compute(&options.parameters);
     return status == BGME_OK
                ? bgme_group_create(bgme_model_of((bgme_model_id)options.model), &options, out)
                : status;

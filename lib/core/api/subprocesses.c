@@ -106,6 +106,15 @@ int bgme_process_propagator(const bgme_process *process, int index, int *pdg, ui
     return 1;
 }
 
+int bgme_process_resonance(const bgme_process *process, int index, int *pdg, uint32_t *legs)
+{
+    const bgme_subprocess *s = process && process->only ? &process->only->subprocess : NULL;
+    if (!s || index < 0 || index >= s->chain.n_steps - 1) return 0;
+    if (pdg) *pdg = s->resonance[index + 1];
+    if (legs) *legs = s->chain.steps[index + 1].legs;
+    return 1;
+}
+
 int bgme_process_order(const bgme_process *process, int index, const char **name, int *lowest,
                        int *highest)
 {

@@ -99,7 +99,7 @@ bgme_status bgme_process_flow(const bgme_process *process, uint64_t index, int32
     if (status != BGME_OK) return status;
     const bgme_signature *signature = &process->only->family->signature;
     const bgme_ordering ordering = flow_number(&signature->strategy, index);
-    int32_t of_family[BGME_MAX_LEGS][2];
+    int32_t of_family[BGME_MAX_LEGS][2] = {{0}};
     flow_tags(signature, bgme_ordering_code(&ordering), (int32_t *)of_family);
     for (int k = 0; k < 2 * signature->n_legs; k++)
         tags[k] = of_family[bgme_family_leg(process->only, k / 2)][k % 2];

@@ -105,11 +105,12 @@ static bgme_status read_entry(card *c, block in, bgme_span code_text, const char
     if (!bgme_span_to_int(code_text, &code))
         return BGME_FAIL(BGME_ERR_FILE, "expected a whole number, Block or DECAY, but found '%.*s'",
                          BGME_SPAN_ARGS(code_text));
-    if (text.length >= 4 && bgme_span_is((bgme_span){text.start, 4}, "auto"))
-        return BGME_FAIL(BGME_ERR_FILE, "the width of particle %d is 'Auto'; put in its value",
-                         code);
+    const bool automatic = in == DECAY && bgme_span_is(text, "auto");
+    if (!automatic && text.length > 4 && bgme_span_is((bgme_span){text.start, 4}, "auto"))
+        return BGME_FAIL(BGME_ERR_FILE, "entry %d is '%.*s'; put in its value, or Auto", code,
+                         BGME_SPAN_ARGS(text));
     if (!text.length) return BGME_FAIL(BGME_ERR_FILE, "entry %d has no value", code);
-    if (!bgme_span_to_double(text, &value))
+    if (!automatic && !bgme_span_to_double(text, &value))
         return BGME_FAIL(BGME_ERR_FILE, "'%.*s' is not a number", BGME_SPAN_ARGS(text));
     if (extra.length && extra.start == text.start + text.length + 1 && extra.start[-1] == ',')
         return BGME_FAIL(BGME_ERR_FILE,

@@ -197,8 +197,12 @@ static bgme_status read_parameters(const char *text, bgme_parameters *parameters
         const bgme_parameter parameter = bgme_parameter_find(parameters->model, p.key);
         double value = 0;
         if (parameter == BGME_ZERO) continue;
-        if (!bgme_span_to_double(p.value, &value)) return bad_value(p, "a number");
+        const bool is_width = parameter >= BGME_WZ && parameter <= BGME_WTAU;
+        const bool automatic = is_width && bgme_span_is(p.value, "auto");
+        if (!automatic && !bgme_span_to_double(p.value, &value))
+            return bad_value(p, is_width ? "a number, or auto" : "a number");
         if ((status = bgme_parameters_give(parameters, parameter, value)) != BGME_OK) break;
+        parameters->automatic[parameter] = automatic;
     }
     return status;
 }

@@ -18,7 +18,8 @@ typedef struct reader {
 
 const char *bgme_word_name(const bgme_model *model, bgme_word word)
 {
-    return word.pdg ? bgme_particles_name(model->particles, word.pdg) : word.label->name;
+    return word.label && !word.pdg ? word.label->name
+                                   : bgme_particles_name(model->particles, word.pdg);
 }
 
 const char *bgme_polarisation_name(bgme_polarisation polarisation)

@@ -113,9 +113,12 @@ BGME_KERNEL lane inverse_for_two_legs(const bgme_kinematic_op *op, const table_e
     const table_entry ma = couplings[op->leg_mass[0]], mb = couplings[op->leg_mass[1]];
     const vec4 d = scale_add(-a.t, b, scale(b.t, a));
     const lane e = a.t * b.t, m = mul_add(splat(ma), b.t, splat(mb) * a.t);
-    const lane scaled = mul_add(splat((ma - mb) * (ma - mb) - couplings[op->mass2]), e,
-                                mul_add(m, m, space_dot(d, d)));
-    return choose(magnitude(scaled) > splat(0x1p-47) * e * e, e / scaled, splat(NAN));
+    const lane squares = mul_add(m, m, space_dot(d, d));
+    const lane scaled = mul_add(splat((ma - mb) * (ma - mb) - couplings[op->mass2]), e, squares);
+    /* A mass keeps D finite along the other leg, however small D then is. */
+    const lane size =
+        mul_add(choose(splat(ma + mb) > splat(0), splat(0x1p-48), splat(1)) * e, e, squares);
+    return choose(magnitude(scaled) > splat(0x1p-47) * size, e / scaled, splat(NAN));
 }
 
 /* 1 / D. Where D has no digit left that is not rounding, this gives NaN, which marks the event. */

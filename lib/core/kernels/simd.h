@@ -20,7 +20,7 @@ typedef double real;
 #endif
 
 typedef real lane __attribute__((vector_size(BGME_LANES * sizeof(double))));
-typedef __typeof__(*(lane *)NULL < *(lane *)NULL) lane_mask;
+typedef __typeof__(*(lane *)NULL < -*(lane *)NULL) lane_mask;
 typedef lane cell;
 
 /* AVX-512 has 32 registers, the others 16. */

@@ -111,6 +111,7 @@ bgme_status bgme_parameters_give(bgme_parameters *parameters, bgme_parameter par
         return BGME_FAIL(BGME_ERR_OPTION, "%s must be positive, but is %g", name, value);
     parameters->value[parameter] = value;
     parameters->given[parameter] = true;
+    parameters->automatic[parameter] = false;
     if (parameter == BGME_GF) parameters->given[BGME_AEWM1] = false;
     return BGME_OK;
 }

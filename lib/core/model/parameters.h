@@ -28,6 +28,7 @@ typedef struct bgme_parameters {
     bgme_model_id model;
     double value[BGME_N_PARAMETERS];
     bool given[BGME_N_PARAMETERS];
+    bool automatic[BGME_N_PARAMETERS]; /* A width that follows from all the others. */
 } bgme_parameters;
 
 void bgme_parameters_init(bgme_parameters *parameters, bgme_model_id model);

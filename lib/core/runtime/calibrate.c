@@ -144,7 +144,7 @@ static bgme_status try_configurations(bgme_helicity_table *table, bgme_request r
     bgme_options portable = *request.options;
     portable.isa = BGME_ISA_BASELINE;
     portable.compile = BGME_COMPILE_OFF;
-    bgme_pool arenas = {0};
+    bgme_pool arenas = {{NULL}};
     request.method = bgme_method_resolve(&portable, BGME_FOR_TRIAL, request.structure);
     request.options = &portable;
     request.arenas = &arenas;

@@ -126,7 +126,9 @@ static bgme_status make_engine(bgme_group *group, bgme_family *family, bgme_purp
     bgme_status status = a->request.method.draws_helicities && try_number == 0
                              ? bgme_calibrate_helicities(&family->helicities, &a->request)
                              : BGME_OK;
-    if (status == BGME_OK) status = bgme_plan_create(&a->request, &a->plan);
+    bgme_plan *plan = NULL;
+    if (status == BGME_OK) status = bgme_plan_create(&a->request, &plan);
+    a->plan = plan;
     if (status == BGME_OK) status = bgme_engine_create(a->plan, &a->kept->engine);
     if (status == BGME_ERR_LIMIT) bgme_error_prepend("%s: ", a->request.subprocess->name);
     return status;

@@ -38,8 +38,9 @@ void *bgme_budget_grow(bgme_budget *budget, void *items, size_t *capacity, size_
 /* Makes room for `extra` more items; false on failure. */
 #define BGME_RESERVE(budget, array, extra)                                                         \
     ((array).count + (extra) <= (array).capacity ||                                                \
-     ((array).items = bgme_budget_grow(budget, (array).items, &(array).capacity,                   \
-                                       (array).count + (extra), sizeof *(array).items),            \
+     ((array).items =                                                                              \
+          bgme_budget_grow(budget, (array).items, &(array).capacity, (array).count + (extra),      \
+                           sizeof(__typeof__(*(array).items))),                                    \
       (array).count + (extra) <= (array).capacity))
 
 /* Appends an item; on failure the array stays as it was. */

@@ -41,6 +41,7 @@ typedef struct lheh5_writer {
     int descriptor;
     hid_t file;
     table events, particles;
+    const char **event_names; /* With those of the further weights. */
     bool failed;
     int cause; /* An errno, or 0. */
     H5E_auto2_t hosts_error_printer;
@@ -105,12 +106,12 @@ static hid_t create(lheh5_writer *w, const char *name, hid_t type, int rank, con
     return check(w, dataset);
 }
 
-/* With rank 1 as a list, with rank 2 as a table of one row. */
-static void write_row(lheh5_writer *w, const char *name, int rank, const double *values,
-                      const char *const *columns, hsize_t n_columns)
+/* With no rows as a list. */
+static void write_rows(lheh5_writer *w, const char *name, hsize_t n_rows, const double *values,
+                       const char *const *columns, hsize_t n_columns)
 {
-    const hsize_t size[2] = {1, n_columns};
-    const hid_t dataset = create(w, name, H5T_NATIVE_DOUBLE, rank, size + 2 - rank, NULL);
+    const hsize_t size[2] = {n_rows, n_columns};
+    const hid_t dataset = create(w, name, H5T_NATIVE_DOUBLE, n_rows ? 2 : 1, size + !n_rows, NULL);
     check(w, H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
     add_texts(w, dataset, "properties", columns, n_columns);
     check(w, H5Dclose(dataset));
@@ -124,20 +125,20 @@ static void write_header(lheh5_writer *w, const bgme_generator *g)
     check(w, H5Dclose(dataset));
 
     const bgme_beams b = bgme_beams_of(g);
-    const double init[] = {b.pdg[0],
-                           b.pdg[1],
-                           b.energy[0],
-                           b.energy[1],
-                           0,
-                           0,
-                           b.pdf_id,
-                           b.pdf_id,
-                           BGME_WEIGHTING_STRATEGY,
-                           1};
-    const bgme_estimate *e = &g->estimate;
-    const double process[] = {1, g->integrand.space.n_legs, -1, e->mean, e->error, e->unit_weight};
-    write_row(w, "init", 1, init, init_columns, COUNT(init));
-    write_row(w, "procInfo", 2, process, process_columns, COUNT(process));
+    const int n_processes = g->integrand.subprocesses.n_processes;
+    const double init[] = {b.pdg[0],    b.pdg[1],    b.energy[0],
+                           b.energy[1], 0,           0,
+                           b.pdf_id[0], b.pdf_id[1], BGME_WEIGHTING_STRATEGY,
+                           n_processes};
+    double processes[BGME_MAX_PROCESSES][COUNT(process_columns)];
+    for (int i = 0; i < n_processes; i++) {
+        const bgme_process_line line = bgme_process_line_of(g, i);
+        const double row[] = {i + 1,      line.n_legs, -1,
+                              line.value, line.error,  g->estimate.unit_weight};
+        memcpy(processes[i], row, sizeof row);
+    }
+    write_rows(w, "init", 0, init, init_columns, COUNT(init));
+    write_rows(w, "procInfo", n_processes, processes[0], process_columns, COUNT(process_columns));
     const char *given[1 + BGME_HEADER_TEXTS] = {bgme_version()};
     for (int i = 0; i < BGME_HEADER_TEXTS; i++) given[1 + i] = w->header.text[i];
     add_texts(w, w->file, "bgme", given, COUNT(given));
@@ -157,10 +158,16 @@ static bgme_status begin(bgme_writer *writer, const bgme_generator *g)
     lheh5_writer *w = (lheh5_writer *)writer;
     H5Eget_auto2(H5E_DEFAULT, &w->hosts_error_printer, &w->hosts_error_data);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    const size_t particle_rows = (size_t)CHUNK_EVENTS * g->integrand.space.n_legs;
-    w->events.waiting = calloc(CHUNK_EVENTS, sizeof(double[COUNT(event_columns)]));
+    const size_t particle_rows = (size_t)CHUNK_EVENTS * g->integrand.job.space.max_legs;
+    w->events.n_columns = COUNT(event_columns) + g->variations.count;
+    w->event_names = calloc(w->events.n_columns, sizeof *w->event_names);
+    w->events.waiting = calloc(CHUNK_EVENTS, w->events.n_columns * sizeof(double));
     w->particles.waiting = calloc(particle_rows, sizeof(double[COUNT(particle_columns)]));
-    if (!w->events.waiting || !w->particles.waiting) return BGME_NO_MEMORY();
+    if (!w->event_names || !w->events.waiting || !w->particles.waiting) return BGME_NO_MEMORY();
+    for (size_t i = 0; i < w->events.n_columns; i++)
+        w->event_names[i] = i < COUNT(event_columns)
+                                ? event_columns[i]
+                                : g->variations.items[i - COUNT(event_columns)].name;
 
     const bgme_status status = bgme_header_fill(g, &w->header);
     if (status != BGME_OK) return status;
@@ -174,13 +181,13 @@ static bgme_status begin(bgme_writer *writer, const bgme_generator *g)
         return BGME_FAIL(BGME_ERR_FILE, "LHEH5 needs a new or empty file, and %s is not", w->path);
 
     /* Creating the file gives the room back, so it is claimed twice. */
-    size_t room = METADATA_BYTES;
+    size_t room = METADATA_BYTES + 128 * (size_t)g->variations.count;
     for (int i = 0; i < BGME_HEADER_TEXTS; i++) room += strlen(w->header.text[i]);
     if (!claim_room(w, room)) return status_of(w);
     w->file = check(w, H5Fcreate(w->path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
     if (!claim_room(w, room)) return status_of(w);
     write_header(w, g);
-    open_table(w, &w->events, "events", "events", event_columns, CHUNK_EVENTS);
+    open_table(w, &w->events, "events", "events", w->event_names, CHUNK_EVENTS);
     open_table(w, &w->particles, "particles", "properties", particle_columns, particle_rows);
     return status_of(w);
 }
@@ -188,7 +195,7 @@ static bgme_status begin(bgme_writer *writer, const bgme_generator *g)
 static void flush_table(lheh5_writer *w, table *t)
 {
     const size_t chunk_bytes = t->chunk_rows * t->n_columns * sizeof(double);
-    if (!t->n_waiting || !claim_room(w, chunk_bytes + METADATA_BYTES)) return;
+    if (!t->n_waiting || !claim_room(w, 2 * chunk_bytes + METADATA_BYTES)) return;
     const hsize_t start[2] = {t->n_written, 0}, count[2] = {t->n_waiting, t->n_columns};
     t->n_written += t->n_waiting;
     t->n_waiting = 0;
@@ -207,24 +214,37 @@ static void flush(lheh5_writer *w)
     flush_table(w, &w->particles);
 }
 
-static void add_row(table *t, const double *values)
+static double *add_row(table *t, const double *values, size_t count)
 {
-    memcpy(t->waiting + t->n_waiting++ * t->n_columns, values, t->n_columns * sizeof *values);
+    return mempcpy(t->waiting + t->n_waiting++ * t->n_columns, values, count * sizeof *values);
 }
 
-static bgme_status add(bgme_writer *writer, const bgme_generator *g, const bgme_event *event)
+static void add_event(lheh5_writer *w, const bgme_generator *g, const bgme_event *event)
 {
-    lheh5_writer *w = (lheh5_writer *)writer;
     bgme_record r;
     bgme_record_fill(g, event, false, &r);
-    const double start = (double)(w->particles.n_written + w->particles.n_waiting);
-    add_row(&w->events, (const double[]){1, r.n_lines, start, 1, event->scale, event->scale,
-                                         event->scale, r.alpha, event->alpha_s, r.weight});
-    for (const bgme_line *l = r.lines; l < r.lines + r.n_lines; l++)
-        add_row(&w->particles, (const double[]){l->pdg, l->status, l->mothers[0], l->mothers[1],
-                                                l->colours[0], l->colours[1], l->p[1], l->p[2],
-                                                l->p[3], l->p[0], l->mass, 0, l->spin});
+    const double start = (double)(w->particles.n_written + w->particles.n_waiting),
+                 *scales = event->flavours.scales;
+    const double row[] = {r.process,        r.n_lines,        start,   1,         scales[BGME_MUF],
+                          scales[BGME_MUF], scales[BGME_MUR], r.alpha, r.alpha_s, r.weight};
+    double *weights = add_row(&w->events, row, COUNT(row));
+    for (int i = 0; i < g->variations.count; i++) weights[i] = r.weight * event->ratios[i];
+    for (const bgme_line *l = r.lines; l < r.lines + r.n_lines; l++) {
+        const double particle[] = {l->pdg,        l->status,     l->mothers[0], l->mothers[1],
+                                   l->colours[0], l->colours[1], l->p[1],       l->p[2],
+                                   l->p[3],       l->p[0],       l->mass,       0,
+                                   l->spin};
+        add_row(&w->particles, particle, COUNT(particle));
+    }
     if (w->events.n_waiting == CHUNK_EVENTS) flush(w);
+}
+
+static bgme_status add(bgme_writer *writer, const bgme_generator *g, const void *events,
+                       size_t count)
+{
+    lheh5_writer *w = (lheh5_writer *)writer;
+    for (size_t i = 0; i < count && !w->failed; i++)
+        add_event(w, g, bgme_event_at(events, &g->variations, i));
     return status_of(w);
 }
 
@@ -243,6 +263,7 @@ static bgme_status end(bgme_writer *writer, bgme_status status)
     if (w->descriptor >= 0) check(w, close(w->descriptor));
     H5Eset_auto2(H5E_DEFAULT, w->hosts_error_printer, w->hosts_error_data);
     bgme_header_free(&w->header);
+    free(w->event_names);
     free(w->events.waiting);
     free(w->particles.waiting);
     return status == BGME_OK ? status_of(w) : status;
@@ -254,7 +275,7 @@ bgme_status bgme_lheh5_write(bgme_generator *g, uint64_t n_events, const char *p
                            .path = path,
                            .descriptor = -1,
                            .file = -1,
-                           .events = {.dataset = -1, .n_columns = COUNT(event_columns)},
+                           .events = {.dataset = -1},
                            .particles = {.dataset = -1, .n_columns = COUNT(particle_columns)}};
     return bgme_run_generate(g, n_events, &writer.base);
 }

@@ -2,10 +2,9 @@
 
 #include "lib/generator/phase_space/host.h"
 
-#include "lib/generator/phase_space/momentum.h"
+#include "lib/generator/phase_space/cuts.h"
 #include "lib/generator/process/core.h"
-
-#include <stdlib.h>
+#include "lib/generator/process/externals.h"
 
 enum { INCOMING = -1, OUTGOING = 1, RESONANCE = 2, NO_SPIN = 9, PROTON = 2212, TOP = 6 };
 
@@ -15,16 +14,36 @@ enum { INCOMING = -1, OUTGOING = 1, RESONANCE = 2, NO_SPIN = 9, PROTON = 2212, T
 bgme_beams bgme_beams_of(const bgme_generator *g)
 {
     const bgme_integrand *f = &g->integrand;
-    const double half = f->space.sqrt_s / 2;
-    if (f->pdf) return (bgme_beams){{PROTON, PROTON}, bgme_pdf_id(f->pdf), {half, half}};
-    const bgme_externals *o = f->space.externals;
-    const double shift = (square(o->mass[0]) - square(o->mass[1])) / (4 * half);
-    return (bgme_beams){{o->pdg[0], o->pdg[1]}, 0, {half + shift, half - shift}};
+    const bgme_space *space = &f->job.space;
+    bgme_beams beams = {0};
+    for (int i = 0; i < space->n_incoming; i++) {
+        const bool is_antiproton = f->settings.antiproton && i == space->is_hadron[1];
+        beams.pdg[i] = !space->is_hadron[i] ? space->externals->pdg[i]
+                       : is_antiproton      ? -PROTON
+                                            : PROTON;
+        beams.pdf_id[i] = space->is_hadron[i] ? bgme_pdf_facts_of(f->pdf)->id : 0;
+        beams.energy[i] = space->beams[i][0];
+    }
+    return beams;
+}
+
+bgme_process_line bgme_process_line_of(const bgme_generator *g, int process)
+{
+    const bgme_subprocess_class *sub = g->integrand.subprocesses.classes.items;
+    while (sub->process != process) sub++;
+    const bgme_sums sums = g->tally.by_process[process];
+    bgme_process_line line = {sums.sum / g->tally.n_points, bgme_error_of(sums, g->tally.n_points),
+                              sub->externals.n_legs, 0};
+    for (int leg = g->integrand.job.space.n_incoming; leg < line.n_legs; leg++)
+        line.n_jets += bgme_is_parton(&sub->externals, leg) && sub->externals.pdg[leg] != 22 &&
+                       !has_leg(bgme_decay_products(&sub->externals), leg);
+    return line;
 }
 
 /* The tags that leave a set of legs. False unless they are those of the line's particle. */
 static bool inherit_colours(const bgme_event *event, uint32_t legs, bgme_line *line)
 {
+    bool fits = true;
     for (int side = 0; side < 2; side++) {
         int n_open = 0;
         for (int leg = 0; legs >> leg; leg++) {
@@ -34,71 +53,114 @@ static bool inherit_colours(const bgme_event *event, uint32_t legs, bgme_line *l
             if (tag) line->colours[side] = tag;
             n_open += tag != 0;
         }
-        if (n_open != (line->pdg == (side ? -TOP : TOP))) return false;
+        fits &= n_open == (abs(line->pdg) <= TOP && (line->pdg < 0) == side);
     }
-    return true;
+    return fits;
 }
 
-static bool find_resonance(bgme_event *event, const bgme_splitting *node, bgme_line *line)
+/* Sets of legs that are listed as resonances, with their particles. They are nested or apart. */
+typedef struct resonances {
+    int count;
+    uint32_t legs[BGME_MAX_NODES];
+    bgme_line lines[BGME_MAX_NODES];
+} resonances;
+
+static bgme_line line_of_set(double (*p)[4], uint32_t legs, int pdg)
 {
-    *line = (bgme_line){.status = RESONANCE, .spin = NO_SPIN};
-    add_up(event->momenta, node->legs, line->p);
-    line->mass = sqrt(mass2_of(line->p));
+    bgme_line line = {.pdg = pdg, .status = RESONANCE, .spin = NO_SPIN};
+    add_up(p, legs, line.p);
+    line.mass = sqrt(mass2_of(line.p));
+    return line;
+}
+
+static void add_if_on_peak(const bgme_event *event, double (*p)[4], const bgme_peak *peak,
+                           resonances *list)
+{
+    for (int i = 0; i < list->count; i++) {
+        const uint32_t other = list->legs[i];
+        if (other == peak->legs ||
+            (other & peak->legs && other & ~peak->legs && peak->legs & ~other))
+            return;
+    }
+    bgme_line line = line_of_set(p, peak->legs, 0);
     double nearest = RESONANCE_WIDTHS;
-    for (int i = 0; i < node->n_poles; i++) {
-        const double distance = fabs(line->mass - node->poles[i].mass) / node->poles[i].width;
-        if (!(distance < nearest)) continue;
-        nearest = distance;
-        line->pdg = node->poles[i].pdg;
+    for (int i = 0; i < peak->n_poles; i++) {
+        const double distance = fabs(line.mass - peak->poles[i].mass) / peak->poles[i].width;
+        if (distance < nearest) nearest = distance, line.pdg = peak->poles[i].pdg;
     }
-    return line->pdg && inherit_colours(event, node->legs, line);
+    if (!line.pdg || !inherit_colours(event, peak->legs, &line)) return;
+    list->legs[list->count] = peak->legs;
+    list->lines[list->count++] = line;
 }
 
-static bgme_line line_of_leg(const bgme_generator *g, const bgme_event *event, int leg)
+/* Those of a chain, and those of the channel that are near their peaks. */
+static void find_resonances(const bgme_integrand *f, const bgme_event *event, double (*p)[4],
+                            resonances *list)
 {
-    const int subprocess = g->integrand.space.channels[event->channel].subprocess;
-    const bgme_subprocess_class *sub = &g->integrand.subprocesses.classes.items[subprocess];
-    const double *p = event->momenta[leg];
-    return (bgme_line){.pdg = sub->members.items[event->member].pdg[leg],
-                       .status = leg < 2 ? INCOMING : OUTGOING,
+    const bgme_space *space = &f->job.space;
+    const bgme_channel *c = &space->channels[event->point.channel];
+    const bgme_externals *o = &space->externals[c->subprocess];
+    const bgme_process *handle = bgme_class_of_channel(f, event->point.channel)->handle;
+    int pdg;
+    uint32_t legs;
+    for (int i = 0; bgme_process_resonance(handle, i, &pdg, &legs); i++) {
+        list->legs[list->count] = legs;
+        list->lines[list->count] = line_of_set(p, legs, pdg);
+        list->count += inherit_colours(event, legs, &list->lines[list->count]);
+    }
+    for (int index = c->n_nodes - 1; index >= o->n_legs; index--)
+        if (c->nodes[index].peak != BGME_NO_PEAK)
+            add_if_on_peak(event, p, &space->peaks[o->first_peak + c->nodes[index].peak], list);
+}
+
+static bgme_line line_of_leg(const bgme_integrand *f, const bgme_event *event, double (*p)[4],
+                             int place)
+{
+    const bgme_subprocess_class *sub = bgme_class_of_channel(f, event->point.channel);
+    const int leg = place < 2 ? place ^ event->flavours.partons.mirrored : place;
+    return (bgme_line){.pdg = sub->members.items[event->flavours.partons.member].pdg[leg],
+                       .status = leg < f->job.space.n_incoming ? INCOMING : OUTGOING,
                        .colours = {event->colour_tags[leg][0], event->colour_tags[leg][1]},
-                       .p = {p[0], p[1], p[2], p[3]},
+                       .p = {p[place][0], p[place][1], p[place][2], p[place][3]},
                        .mass = sub->externals.mass[leg],
                        .spin = event->helicities[leg]};
 }
 
 /* `parents` holds the line, counted from 1, of each leg's innermost resonance so far. */
-static void append(bgme_record *record, bgme_line line, uint32_t legs, int *parents)
+static void append(bgme_record *record, int n_incoming, bgme_line line, uint32_t legs, int *parents)
 {
     const int parent = parents[__builtin_ctz(legs)];
     line.mothers[0] = parent ? parent : 1;
-    line.mothers[1] = parent ? parent : 2;
+    line.mothers[1] = parent ? parent : n_incoming;
     record->lines[record->n_lines++] = line;
     for (int leg = 0; legs >> leg; leg++)
-        if (legs >> leg & 1) parents[leg] = record->n_lines;
+        if (has_leg(legs, leg)) parents[leg] = record->n_lines;
 }
 
 void bgme_record_fill(const bgme_generator *g, const bgme_event *event, bool with_resonances,
                       bgme_record *record)
 {
     const bgme_integrand *f = &g->integrand;
-    const bgme_channel *channel = &f->space.channels[event->channel];
-    const int n_legs = f->space.n_legs;
-    /* The mirror image is half a turn about x, which leaves helicities as they are. */
-    bgme_event turned = *event;
-    for (int leg = 0; leg < n_legs && event->mirrored; leg++)
-        for (int mu = 2; mu < 4; mu++) turned.momenta[leg][mu] = 0 - event->momenta[leg][mu];
+    const bgme_subprocess_class *sub = bgme_class_of_channel(f, event->point.channel);
+    const int n_legs = sub->externals.n_legs, n_incoming = f->job.space.n_incoming;
+    double p[BGME_MAX_LEGS][4];
+    bgme_flavours_orient(event->flavours.partons, n_legs, (double(*)[4])event->point.momenta, p);
 
-    record->weight = event->weight * g->estimate.unit_weight;
-    record->alpha = fmax(0, 1 / bgme_core_parameter(f->subprocesses.group, "aEWM1"));
-    for (record->n_lines = 0; record->n_lines < 2; record->n_lines++)
-        record->lines[record->n_lines] = line_of_leg(g, &turned, record->n_lines ^ event->mirrored);
+    record->process = sub->process + 1;
+    record->weight = event->point.weight * g->estimate.unit_weight;
+    record->alpha = f->alpha;
+    record->alpha_s = f->pdf ? event->flavours.alpha_s : f->alpha_s;
+    for (record->n_lines = 0; record->n_lines < n_incoming; record->n_lines++)
+        record->lines[record->n_lines] = line_of_leg(f, event, p, record->n_lines);
 
     int parents[BGME_MAX_LEGS] = {0};
-    bgme_line line;
-    for (int index = channel->n_nodes - 1; with_resonances && index >= n_legs; index--)
-        if (find_resonance(&turned, &channel->nodes[index], &line))
-            append(record, line, channel->nodes[index].legs, parents);
-    for (int leg = 2; leg < n_legs; leg++)
-        append(record, line_of_leg(g, &turned, leg), 1U << leg, parents);
+    resonances list;
+    list.count = 0;
+    if (with_resonances) find_resonances(f, event, p, &list);
+    for (int size = n_legs; size > 1; size--)
+        for (int i = 0; i < list.count; i++)
+            if (__builtin_popcount(list.legs[i]) == size)
+                append(record, n_incoming, list.lines[i], list.legs[i], parents);
+    for (int leg = n_incoming; leg < n_legs; leg++)
+        append(record, n_incoming, line_of_leg(f, event, p, leg), 1U << leg, parents);
 }

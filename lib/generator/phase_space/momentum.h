@@ -10,6 +10,17 @@ BGME_KERNEL double square(double x)
     return x * x;
 }
 
+/* Unlike fmin() and fmax(), these are one instruction. With a NaN, they give b. */
+BGME_KERNEL double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+BGME_KERNEL double greater(double a, double b)
+{
+    return a > b ? a : b;
+}
+
 BGME_KERNEL double pt2_of(const double *p)
 {
     return p[1] * p[1] + p[2] * p[2];
@@ -31,6 +42,11 @@ BGME_KERNEL void set_momentum(double *p, double energy, double px, double py, do
     p[1] = px;
     p[2] = py;
     p[3] = pz;
+}
+
+BGME_KERNEL void copy_momentum(double *to, const double *from)
+{
+    set_momentum(to, from[0], from[1], from[2], from[3]);
 }
 
 BGME_KERNEL void add_up(double (*p)[4], uint32_t legs, double *sum)
@@ -66,6 +82,18 @@ BGME_KERNEL void boost_from(const double *frame, double mass, double *p)
                  p[2] + shift * frame[2], (frame[3] * energy + frame[0] * p[3]) / mt);
 }
 
+/* The inverse of boost_from(). */
+BGME_KERNEL void boost_to(const double *frame, double mass, double *p)
+{
+    const double mt = sqrt(mass * mass + pt2_of(frame));
+    const double energy = (frame[0] * p[0] - frame[3] * p[3]) / mt;
+    const double at_rest = (mt * energy - frame[1] * p[1] - frame[2] * p[2]) / mass;
+    const double shift = (energy + at_rest) / (mt + mass);
+    set_momentum(p, at_rest, p[1] - shift * frame[1], p[2] - shift * frame[2],
+                 (frame[0] * p[3] - frame[3] * p[0]) / mt);
+}
+
+/* Of a massless momentum, eta is also the rapidity. */
 typedef struct direction {
     double eta, phi;
 } direction;
@@ -77,10 +105,16 @@ BGME_KERNEL direction direction_of(const double *p)
     return d;
 }
 
+/* An angle as a part of the full turn from -pi to pi. */
+BGME_KERNEL double turns_of(double phi)
+{
+    const double turns = phi * (0.5 / M_PI) + 0.5;
+    return turns - floor(turns);
+}
+
 BGME_KERNEL double dr2_between(direction a, direction b)
 {
-    const double turns = (a.phi - b.phi) * (0.5 / M_PI);
-    return square(a.eta - b.eta) + square(2 * M_PI * (turns - floor(turns + 0.5)));
+    return square(a.eta - b.eta) + square(2 * M_PI * (turns_of(a.phi - b.phi) - 0.5));
 }
 
 #endif

@@ -5,8 +5,9 @@
 #include "lib/generator/phase_space/momentum.h"
 #include "lib/generator/phase_space/stream.h"
 
-/* Draws isotropic momenta freely, then boosts them to their rest frame and scales them. */
-BGME_KERNEL void rambo_massless(random_stream *d, int n, double sqrt_s, double (*p)[4])
+/* Draws isotropic momenta freely, then boosts them to their rest frame and scales them. Like
+ * rambo(), it returns the weight. */
+BGME_KERNEL double rambo_massless(random_stream *d, int n, double sqrt_s, double (*p)[4])
 {
     for (int i = 0; i < n; i++) {
         const double cosine = 2 * uniform(d) - 1, phi = 2 * M_PI * uniform(d), first = uniform(d);
@@ -24,8 +25,9 @@ BGME_KERNEL void rambo_massless(random_stream *d, int n, double sqrt_s, double (
         p[i][0] = sqrt(length2_of(p[i]));
     }
     /* The volume is (s / 16 pi^2)^(n-2) / (8 pi (n-1)! (n-2)!). */
-    d->weight /= 8 * M_PI;
-    for (int k = 2; k < n; k++) d->weight *= square(sqrt_s / (4 * M_PI)) / (k * (k - 1));
+    double weight = 1 / (8 * M_PI);
+    for (int k = 2; k < n; k++) weight *= square(sqrt_s / (4 * M_PI)) / (k * (k - 1));
+    return weight;
 }
 
 /* The factor on all three-momenta that makes the energies add up with masses. Their sum is convex
@@ -46,19 +48,20 @@ BGME_KERNEL double rambo_shrinkage(int n, double sqrt_s, const double *masses, d
     return factor;
 }
 
-BGME_KERNEL void rambo(random_stream *d, int n, double sqrt_s, const double *masses, double (*p)[4])
+BGME_KERNEL double rambo(random_stream *d, int n, double sqrt_s, const double *masses,
+                         double (*p)[4])
 {
-    rambo_massless(d, n, sqrt_s, p);
+    double weight = rambo_massless(d, n, sqrt_s, p);
     const double factor = rambo_shrinkage(n, sqrt_s, masses, p);
     /* The Jacobian is factor^(2n-3) sqrt(s) prod(|p| / E) / sum(|p|^2 / E). */
     double sum = 0;
     for (int i = 0; i < n; i++) {
         const double length = factor * p[i][0], energy = sqrt(square(masses[i]) + square(length));
         set_momentum(p[i], energy, factor * p[i][1], factor * p[i][2], factor * p[i][3]);
-        d->weight *= factor * factor * length / energy;
+        weight *= factor * factor * length / energy;
         sum += length * length / energy;
     }
-    d->weight *= sqrt_s / (factor * factor * factor * sum);
+    return weight * sqrt_s / (factor * factor * factor * sum);
 }
 
 #endif

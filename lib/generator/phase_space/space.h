@@ -1,5 +1,5 @@
-/* A phase space as flat data. The headers of this folder are one source for the CPU and for CUDA,
- * where a thread makes a point. All but this one need BGME_KERNEL to be defined first. */
+/* A phase space as flat data. The headers of this folder are one source for the CPU and for CUDA.
+ * All but this one need BGME_KERNEL to be defined first. Sets of legs have bit l for leg l. */
 #ifndef BGME_GENERATOR_SPACE_H
 #define BGME_GENERATOR_SPACE_H
 
@@ -8,24 +8,13 @@
 
 enum {
     BGME_MAX_NODES = 2 * BGME_MAX_LEGS,
-    BGME_MAX_POLES = 2,  /* Z and Higgs */
-    BGME_GRID_BINS = 64, /* A power of two. */
-    BGME_UNUSED_BIN = 255
-};
-
-/* The grid dimensions of a channel: the system's, then each inner node's, then each jet's.
- * Every point counts in the first bin of BGME_DIM_WHOLE, which so tallies the channel itself. */
-enum { BGME_DIM_WHOLE, BGME_DIM_RAPIDITY, BGME_DIM_RAMBO_MASS, BGME_SYSTEM_DIMS };
-enum { BGME_DIM_SHAPE, BGME_DIM_CONTINUUM, BGME_DIM_PEAK, BGME_DIM_ANGLE, BGME_NODE_DIMS };
-enum {
-    BGME_DIM_LEG,
-    BGME_DIM_PT,
-    BGME_DIM_EMITTER,
-    BGME_DIM_Y,
-    BGME_DIM_PHI,
-    BGME_DIM_DR,
-    BGME_DIM_DR_ANGLE,
-    BGME_JET_DIMS
+    BGME_MAX_POLES = 2, /* Z and Higgs */
+    BGME_MAX_PEAKS = 128,
+    BGME_NO_PEAK = BGME_MAX_PEAKS,
+    BGME_MAX_STEPS = 72,
+    BGME_MAX_CLUES = 6, /* That a step leaves; see draft.h. */
+    BGME_VARIANTS = 2,  /* Of its question. */
+    BGME_MAX_RIVALS = 32
 };
 
 typedef struct bgme_pole {
@@ -33,66 +22,120 @@ typedef struct bgme_pole {
     double mass, width;
 } bgme_pole;
 
+typedef enum bgme_peak_kind {
+    BGME_S_CHANNEL, /* Outgoing legs whose mass has a resonance, or is often small. */
+    BGME_T_CHANNEL, /* One beam and outgoing legs, whose momentum transfer is often small. */
+    BGME_FREE_JET   /* A jet that is not part of any other peak. */
+} bgme_peak_kind;
+
+/* The propagators of one set of legs, as far as they make the integrand large. */
+typedef struct bgme_peak {
+    bgme_peak_kind kind;
+    uint32_t legs;
+    int n_poles;
+    bgme_pole poles[BGME_MAX_POLES];
+    bool is_light;     /* It has a light propagator, as every t-channel peak does. */
+    double light_mass; /* The mass of that. */
+    double floor;      /* In GeV^2: |p^2 - light_mass^2| seldom is smaller. */
+    uint32_t bosons;   /* The gluons and photons that may be soft within it. */
+} bgme_peak;
+
+/* What a node's polar angle is measured from, in its rest frame. The first two are what is left of
+ * either beam after the nodes above have split their first children off it. */
+typedef enum bgme_axis { BGME_FIRST_BEAM, BGME_SECOND_BEAM, BGME_Z_AXIS, BGME_PARENT } bgme_axis;
+
 /* A leg, or a set of outgoing legs that splits in two. */
 typedef struct bgme_splitting {
     uint32_t legs;
-    int child[2];
-    int n_poles;
-    bgme_pole poles[BGME_MAX_POLES];
+    int parent, child[2];
+    int peak;    /* That its mass follows. */
+    int ends[2]; /* With a beam for the axis, the peaks where either child runs along it. */
+    bgme_axis axis;
     double min_mass, max_mass;
-    double pt_scale; /* Below this pT, the splitting's t-channel poles are cut off; 0 if flat. */
+    double pt_cut;   /* Of a leg: the least pT that the cuts allow. */
+    double pt_scale; /* Its t-channel poles level off below this pT. */
 } bgme_splitting;
 
+typedef enum bgme_step_kind {
+    BGME_MASS_SHAPE, /* These four are about a node, */
+    BGME_MASS,
+    BGME_POLAR_ANGLE,
+    BGME_AZIMUTH,
+    BGME_JET_FLAVOUR, /* these five about a jet, */
+    BGME_JET_PT,
+    BGME_JET_SECTOR,
+    BGME_JET_DISTANCE,
+    BGME_JET_AZIMUTH,
+    BGME_RAPIDITY, /* and these about the system. */
+    BGME_RECOIL,
+    BGME_RAMBO_MASS,
+    BGME_RAMBO
+} bgme_step_kind;
+
+/* Turns at most one random number into a part of the event. */
+typedef struct bgme_step {
+    uint8_t kind, subject;
+} bgme_step;
+
 /* One way to build an event: jets in falling order of pT, and a system that takes their recoil and
- * decays as a tree. Where the system would have too few members, the hardest jets join it. */
+ * splits as a tree. Where the system would have too few members, the hardest jets join it. */
 typedef struct bgme_channel {
     int subprocess;
-    int first_sibling, n_siblings; /* The channels of this subprocess. */
-    int n_nodes;                   /* The legs, then children before parents. */
+    int n_nodes; /* The legs, then children before parents. */
     int root;
     bgme_splitting nodes[BGME_MAX_NODES];
     int n_jets, n_system_jets;
-    int jets[BGME_MAX_LEGS];
-    int n_dims, first_dim;
+    int jets[BGME_MAX_LEGS]; /* Their legs. They are made there, and dealt out at the end. */
+    int n_steps;
+    bgme_step steps[BGME_MAX_STEPS];
 } bgme_channel;
 
-typedef enum bgme_kind { BGME_UNCUT, BGME_PARTON, BGME_LEPTON, BGME_N_KINDS } bgme_kind;
+/* A resonance of a decay chain, and a propagator of the same species that holds it. */
+typedef struct bgme_rivals {
+    uint32_t inner, outer;
+    double mass;
+} bgme_rivals;
 
+/* The cuts, as they apply to the legs of one subprocess. Equal ones are equal bytewise. */
 typedef struct bgme_cuts {
-    double pt_min[BGME_N_KINDS], eta_max[BGME_N_KINDS], dr_min[BGME_N_KINDS];
-    double mll_min, mll_max;
+    double pt_min[BGME_MAX_LEGS], eta_max[BGME_MAX_LEGS];
+    struct bgme_pair_cuts {
+        double dr_min, mass_min, mass_max;
+    } pairs[BGME_MAX_LEGS][BGME_MAX_LEGS];
+    double missing_pt_min, heavy_pt_min;
+    double kt_min, kt_radius; /* With a radius of 0, kT is Durham's. */
+    double isolation_radius, isolation_share, isolation_power;
+    uint32_t neutrinos, heavy, kt_partons, photons, partons;
+    int n_rivals;
+    bgme_rivals rivals[BGME_MAX_RIVALS];
 } bgme_cuts;
 
-/* What phase space and cuts need to know of a subprocess. */
+/* What phase space, cuts and scales need to know of a subprocess. */
 typedef struct bgme_externals {
+    int n_legs;
     int pdg[BGME_MAX_LEGS];
-    int kind[BGME_MAX_LEGS];
     double mass[BGME_MAX_LEGS];
     double threshold; /* No collision of less energy passes the cuts. */
+    bgme_cuts cuts;
+    /* What is made before any decay of a chain. `heavy` and `coloured` have a bit for each. */
+    int n_products;
+    uint32_t products[BGME_MAX_LEGS], coloured;
+    int index; /* Of the subprocess, in the handle. */
+    int first_partons, n_partons;
+    int first_channel, n_channels, first_peak, n_peaks;
 } bgme_externals;
 
 typedef struct bgme_space {
-    uint64_t seed;
+    int n_incoming;
+    bool is_hadron[2];
+    double beams[2][4]; /* For a decay, the particle at rest and nothing. */
     double sqrt_s;
-    bool hadronic, rambo;
-    bgme_cuts cuts;
-    int n_legs, n_externals, n_channels, n_dims;
-    int max_dims; /* Of one channel. */
+    double light_scale; /* A mass or pT below this is small. */
+    int n_externals, n_channels, n_peaks;
+    int max_legs, max_steps;
     bgme_externals *externals;
     bgme_channel *channels;
-    double *threshold; /* [n_channels]: with `alias`, the table that channels are drawn from. */
-    uint32_t *alias;
-    double *edges; /* [n_dims][BGME_GRID_BINS + 1] */
+    bgme_peak *peaks;
 } bgme_space;
-
-/* The points with ids from `first_id` on. */
-typedef struct bgme_points {
-    uint64_t first_id;
-    size_t count;
-    int32_t *channel;
-    double *weight;  /* Given the channel; 0 if the point is cut, and the rest is then undefined. */
-    double *momenta; /* [count][n_legs][4] */
-    uint8_t *bins;   /* [count][max_dims] */
-} bgme_points;
 
 #endif

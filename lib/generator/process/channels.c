@@ -1,228 +1,215 @@
-/* A subprocess gets a channel for each largest family of resonances that are nested or disjoint. */
+/* A subprocess gets a channel for each largest family of compatible peaks, or for the most
+ * important ones and enough others to follow every peak. */
 #include "lib/generator/process/channels.h"
 
 #include "lib/generator/phase_space/host.h"
 
-#include "lib/generator/phase_space/cuts.h"
+#include "lib/generator/phase_space/momentum.h"
 #include "lib/generator/process/core.h"
-#include "lib/generator/process/poles.h"
+#include "lib/generator/process/divergences.h"
+#include "lib/generator/process/tree.h"
 
 #include <stdlib.h>
 
-/* Any one channel covers phase space, so this limit costs efficiency only. */
-enum { MAX_SIBLINGS = 64 };
+/* Any one channel covers all of phase space, so these limits cost efficiency only. */
+enum { ENOUGH_CHANNELS = 24, MOST_FAMILIES = 4096 };
+
+/* What is light: a share of a fixed energy, but with hadrons GeV whatever their energy. */
+#define LIGHT_SHARE 0.15
+#define LIGHT_WITH_HADRONS 30
+
+typedef struct family {
+    bgme_peak_set peaks;
+    double importance;
+} family;
 
 typedef struct builder {
     bgme_space *space;
-    BGME_ARRAY(bgme_channel) channels;
+    bool by_rambo;
     bgme_budget budget;
-    int subprocess, first_sibling;
+    BGME_ARRAY(bgme_channel) channels;
+    BGME_ARRAY(bgme_peak) all_peaks;
+    /* Of the subprocess in hand. */
     bgme_peaks peaks;
-    uint64_t family; /* The resonances of the channel in hand. */
-    bgme_channel channel;
+    BGME_ARRAY(family) families;
+    BGME_ARRAY(uint64_t) signatures;
 } builder;
 
-static const bgme_externals *externals_of(const builder *b)
+static void add_family(builder *b, bgme_peak_set peaks)
 {
-    return &b->space->externals[b->subprocess];
-}
-
-/* What keeps a node from running along a beam. */
-static double pt_scale_of(const builder *b, int index)
-{
-    const bgme_cuts *cuts = &b->space->cuts;
-    const bgme_splitting *node = &b->channel.nodes[index];
-    if (index >= b->space->n_legs) return node->n_poles ? node->poles[0].mass : node->min_mass;
-    const int kind = externals_of(b)->kind[index];
-    const double by_angle =
-        b->space->hadronic ? 0 : b->space->sqrt_s / 2 / cosh(cuts->eta_max[kind]);
-    return fmax(by_angle, hypot(node->min_mass, cuts->pt_min[kind]));
-}
-
-static void apply_cuts_of_pair(const builder *b, bgme_splitting *node)
-{
-    const bgme_externals *o = externals_of(b);
-    const bgme_cuts *cuts = &b->space->cuts;
-    const int first = node->child[0], second = node->child[1];
-    node->min_mass = fmax(node->min_mass, bgme_least_pair_mass(cuts, o, first, second));
-    if (is_lepton_pair(o, first, second)) node->max_mass = cuts->mll_max;
-}
-
-static int join(builder *b, int first, int second)
-{
-    bgme_channel *c = &b->channel;
-    const double scale = fmax(pt_scale_of(b, first), pt_scale_of(b, second));
-    bgme_splitting *node = &c->nodes[c->n_nodes];
-    *node = (bgme_splitting){.legs = c->nodes[first].legs | c->nodes[second].legs,
-                             .child = {first, second},
-                             .min_mass = c->nodes[first].min_mass + c->nodes[second].min_mass,
-                             .max_mass = INFINITY,
-                             .pt_scale = scale > 0 ? scale : b->space->sqrt_s / 20};
-    if (first < b->space->n_legs && second < b->space->n_legs) apply_cuts_of_pair(b, node);
-    return c->n_nodes++;
-}
-
-static int chain(builder *b, uint32_t legs, uint64_t resonances);
-
-/* A resonance's mass follows its poles, and its decays are flat in angle. */
-static int add_resonance(builder *b, int resonance, uint64_t others)
-{
-    const bgme_splitting *found = &b->peaks.items[resonance];
-    const int index = chain(b, found->legs, others);
-    bgme_splitting *node = &b->channel.nodes[index];
-    node->pt_scale = 0;
-    node->n_poles = found->n_poles;
-    for (int i = 0; i < found->n_poles; i++) node->poles[i] = found->poles[i];
-    return index;
-}
-
-/* Joins the legs one after another, with each of the largest resonances among them as one link. A
- * resonance comes after those that it holds. Returns the top node, or -1 if there are no legs. */
-static int chain(builder *b, uint32_t legs, uint64_t resonances)
-{
-    int top = -1;
-    for (int i = BGME_MAX_PEAKS - 1; i >= 0; i--) {
-        if (!(resonances >> i & 1) || b->peaks.items[i].legs & ~legs) continue;
-        const int link = add_resonance(b, i, resonances & ~(1ULL << i));
-        top = top < 0 ? link : join(b, top, link);
-        legs &= ~b->peaks.items[i].legs;
-    }
-    for (int leg = 2; leg < b->space->n_legs; leg++)
-        if (legs >> leg & 1) top = top < 0 ? leg : join(b, top, leg);
-    return top;
-}
-
-static void add_channel(builder *b)
-{
-    const bgme_externals *o = externals_of(b);
-    bgme_space *space = b->space;
-    bgme_channel *c = &b->channel;
-    *c = (bgme_channel){
-        .subprocess = b->subprocess, .first_sibling = b->first_sibling, .n_nodes = space->n_legs};
-    uint32_t members = 0;
+    family f = {peaks, 0};
     for (int i = 0; i < b->peaks.count; i++)
-        if (b->family >> i & 1) members |= b->peaks.items[i].legs;
-    for (int leg = 2; leg < space->n_legs; leg++) {
-        c->nodes[leg] = (bgme_splitting){.legs = 1U << leg, .min_mass = o->mass[leg]};
-        if (!(members >> leg & 1) && o->kind[leg] == BGME_PARTON &&
-            space->cuts.pt_min[BGME_PARTON] > 0)
-            c->jets[c->n_jets++] = leg;
-        else
-            members |= 1U << leg;
-    }
-
-    /* At a fixed energy the system's mass is whatever the jets leave, so it cannot be a leg or a
-     * resonance; with hadrons it only needs a mass. */
-    c->root = chain(b, members, b->family);
-    if (c->root < 0) c->root = c->jets[c->n_system_jets++];
-    const bgme_splitting *root = &c->nodes[c->root];
-    const bool is_massless_leg = c->root < space->n_legs && root->min_mass == 0;
-    if (is_massless_leg || (!space->hadronic && root->pt_scale == 0))
-        c->root = join(b, c->root, c->jets[c->n_system_jets++]);
-    if (c->n_system_jets == c->n_jets && c->root >= space->n_legs)
-        c->nodes[c->root].min_mass = fmax(c->nodes[c->root].min_mass, o->threshold);
-
-    c->first_dim = space->n_dims;
-    c->n_dims = BGME_SYSTEM_DIMS + (c->n_nodes - space->n_legs) * BGME_NODE_DIMS +
-                c->n_jets * BGME_JET_DIMS;
-    space->n_dims += c->n_dims;
-    if (c->n_dims > space->max_dims) space->max_dims = c->n_dims;
-    BGME_PUSH(&b->budget, b->channels, *c);
+        f.importance += peaks >> i & 1 ? b->peaks.importance[i] : 0;
+    BGME_PUSH(&b->budget, b->families, f);
 }
 
-static uint64_t compatible_with(const bgme_peaks *resonances, int resonance)
+static int first_of(bgme_peak_set peaks)
 {
-    uint64_t set = 0;
-    for (int i = 0; i < resonances->count; i++) {
-        const uint32_t a = resonances->items[resonance].legs, b = resonances->items[i].legs;
-        if (i != resonance && (!(a & b) || !(a & ~b) || !(b & ~a))) set |= 1ULL << i;
-    }
-    return set;
+    return (uint64_t)peaks ? __builtin_ctzll((uint64_t)peaks)
+                           : 64 + __builtin_ctzll((uint64_t)(peaks >> 64));
 }
 
 /* Bron and Kerbosch's search for maximal cliques, with a pivot. */
-static void grow_family(builder *b, uint64_t family, uint64_t open, uint64_t passed)
+static void search_families(builder *b, bgme_peak_set chosen, bgme_peak_set open,
+                            bgme_peak_set passed)
 {
-    if (b->channels.count >= (size_t)b->first_sibling + MAX_SIBLINGS) return;
+    if (b->families.count >= MOST_FAMILIES || b->budget.status != BGME_OK) return;
     if (!(open | passed)) {
-        b->family = family;
-        add_channel(b);
+        add_family(b, chosen);
         return;
     }
-    const uint64_t choices = open & ~compatible_with(&b->peaks, __builtin_ctzll(open | passed));
-    for (int i = 0; i < b->peaks.count; i++) {
-        if (!(choices >> i & 1)) continue;
-        const uint64_t fitting = compatible_with(&b->peaks, i);
-        grow_family(b, family | 1ULL << i, open & fitting, passed & fitting);
-        open &= ~(1ULL << i);
-        passed |= 1ULL << i;
+    for (bgme_peak_set left = open & ~b->peaks.compatible[first_of(open | passed)]; left;
+         left &= left - 1) {
+        const int i = first_of(left);
+        search_families(b, chosen | bgme_peak_bit(i), open & b->peaks.compatible[i],
+                        passed & b->peaks.compatible[i]);
+        open ^= bgme_peak_bit(i);
+        passed |= bgme_peak_bit(i);
     }
 }
 
-static double threshold_of(const bgme_externals *o)
+static int by_importance(const void *first, const void *second)
 {
-    return fmax(o->threshold, o->mass[0] + o->mass[1]);
+    const family *a = first, *b = second;
+    if (fabs(a->importance - b->importance) > 1e-9) return a->importance < b->importance ? 1 : -1;
+    return (a->peaks > b->peaks) - (a->peaks < b->peaks);
 }
 
-static bgme_status refuse_energy(const bgme_subprocesses *list)
+/* If the search is cut short, each peak still has the family that greed gives it. */
+static void find_families(builder *b)
 {
+    b->families.count = 0;
+    bgme_peak_set all = 0;
+    for (int i = 0; i < b->peaks.count; i++) all |= bgme_peak_bit(i);
+    search_families(b, 0, all, 0);
+    for (int seed = 0; seed < b->peaks.count; seed++) {
+        bgme_peak_set chosen = bgme_peak_bit(seed);
+        for (bgme_peak_set open = b->peaks.compatible[seed]; open;
+             open &= b->peaks.compatible[first_of(open)])
+            chosen |= bgme_peak_bit(first_of(open));
+        add_family(b, chosen);
+    }
+    if (b->families.count)
+        qsort(b->families.items, b->families.count, sizeof(family), by_importance);
+}
+
+static void add_channel_if_new(builder *b, int subprocess, bgme_peak_set peaks)
+{
+    const bgme_externals *o = &b->space->externals[subprocess];
+    bgme_channel channel;
+    const uint64_t signature = bgme_tree_build(b->space, o, &b->peaks, peaks, &channel);
+    for (size_t i = 0; i < b->signatures.count; i++)
+        if (b->signatures.items[i] == signature) return;
+    channel.subprocess = subprocess;
+    bgme_tree_list_steps(b->space, o->n_legs, b->by_rambo, &channel);
+    if (channel.n_steps > b->space->max_steps) b->space->max_steps = channel.n_steps;
+    BGME_PUSH(&b->budget, b->signatures, signature);
+    BGME_PUSH(&b->budget, b->channels, channel);
+}
+
+static bgme_status add_subprocess(builder *b, const bgme_subprocess_class *sub, int index)
+{
+    bgme_space *space = b->space;
+    bgme_externals *o = &space->externals[index];
+    bgme_status status = bgme_check_poles(sub, space);
+    if (status == BGME_OK) status = bgme_peaks_find(sub->handle, o, space, &b->peaks);
+    if (status != BGME_OK) return status;
+    o->first_peak = (int)b->all_peaks.count;
+    o->n_peaks = b->peaks.count;
+    for (int i = 0; i < o->n_peaks; i++) BGME_PUSH(&b->budget, b->all_peaks, b->peaks.items[i]);
+    find_families(b);
+
+    o->first_channel = (int)b->channels.count;
+    b->signatures.count = 0;
+    bgme_peak_set followed = 0;
+    for (size_t i = 0; i < b->families.count; i++) {
+        const bgme_peak_set peaks = b->families.items[i].peaks;
+        if (b->signatures.count >= ENOUGH_CHANNELS && !(peaks & ~followed)) continue;
+        add_channel_if_new(b, index, peaks);
+        followed |= peaks;
+    }
+    o->n_channels = (int)b->channels.count - o->first_channel;
+    space->channels = b->channels.items;
+    space->peaks = b->all_peaks.items;
+    return b->budget.status == BGME_OK ? bgme_check_exchanges(sub->handle, space, o)
+                                       : b->budget.status;
+}
+
+/* A hadron's mass is neglected, as that of its partons is. */
+static bgme_status set_beams(bgme_space *space, const bgme_settings *s, const double *mass)
+{
+    const bool has_energy = s->sqrt_s > 0 || s->energies[0] > 0;
+    if (space->n_incoming == 1) {
+        space->sqrt_s = space->beams[0][0] = mass[0];
+        return has_energy ? BGME_FAIL(BGME_ERR_OPTION, "a decay is at rest, so leave out sqrt_s")
+                          : BGME_OK;
+    }
+    if (!has_energy)
+        return BGME_FAIL(BGME_ERR_OPTION, "set sqrt_s, the energy of the collision in GeV");
+    space->sqrt_s = s->sqrt_s;
+    for (int beam = 0; beam < 2; beam++) {
+        if (s->sqrt_s == 0 && s->energies[beam] < mass[beam])
+            return BGME_FAIL(BGME_ERR_OPTION, "set energy_%d to at least the beam's mass of %g GeV",
+                             beam + 1, mass[beam]);
+        const double pz = s->sqrt_s > 0 ? decay_momentum(s->sqrt_s, mass[0], mass[1])
+                                        : sqrt(square(s->energies[beam]) - square(mass[beam]));
+        set_momentum(space->beams[beam], hypot(mass[beam], pz), 0, 0, beam ? -pz : pz);
+    }
+    const double *a = space->beams[0], *b = space->beams[1];
+    if (s->sqrt_s == 0)
+        space->sqrt_s = sqrt(square(mass[0]) + square(mass[1]) + 2 * (a[0] * b[0] - a[3] * b[3]));
+    return BGME_OK;
+}
+
+static bgme_status add_subprocesses(builder *b, const bgme_subprocesses *list)
+{
+    bgme_space *space = b->space;
     double least = INFINITY;
-    for (size_t i = 0; i < list->classes.count; i++)
-        least = fmin(least, threshold_of(&list->classes.items[i].externals));
+    bgme_status status = BGME_OK;
+    for (int i = 0; i < space->n_externals && status == BGME_OK; i++) {
+        const bgme_externals *o = &list->classes.items[i].externals;
+        const double threshold =
+            fmax(o->threshold, space->n_incoming == 2 ? o->mass[0] + o->mass[1] : 0);
+        space->externals[i] = *o;
+        least = fmin(least, threshold);
+        if (threshold < space->sqrt_s) status = add_subprocess(b, &list->classes.items[i], i);
+    }
+    if (status != BGME_OK || b->channels.count) return status;
+    if (space->n_incoming == 1)
+        return BGME_FAIL(BGME_ERR_PROCESS,
+                         "the decay needs a mass above %g GeV, which the masses and pT cuts give",
+                         least);
     return BGME_FAIL(BGME_ERR_OPTION,
                      "set sqrt_s above the threshold of %g GeV, which the masses and pT cuts give",
                      least);
 }
 
-static bgme_status make_flat(bgme_space *space)
-{
-    space->threshold = calloc(space->n_channels, sizeof *space->threshold);
-    space->alias = calloc(space->n_channels, sizeof *space->alias);
-    space->edges = calloc(space->n_dims, (BGME_GRID_BINS + 1) * sizeof *space->edges);
-    if (!space->threshold || !space->alias || !space->edges) return BGME_NO_MEMORY();
-    for (int i = 0; i < space->n_channels; i++) space->threshold[i] = 1;
-    for (int i = 0; i < space->n_dims * (BGME_GRID_BINS + 1); i++)
-        space->edges[i] = (double)(i % (BGME_GRID_BINS + 1)) / BGME_GRID_BINS;
-    return BGME_OK;
-}
-
-bgme_status bgme_space_build(const bgme_subprocesses *subprocesses, const bgme_settings *settings,
+bgme_status bgme_space_build(const bgme_subprocesses *list, const bgme_settings *settings,
                              bgme_space *space)
 {
-    *space =
-        (bgme_space){.seed = settings->seed,
-                     .sqrt_s = settings->sqrt_s,
-                     .hadronic = *settings->pdf,
-                     .rambo = settings->rambo,
-                     .cuts = settings->cuts,
-                     .n_legs = bgme_process_legs(subprocesses->group),
-                     .n_externals = (int)subprocesses->classes.count,
-                     .externals = calloc(subprocesses->classes.count, sizeof *space->externals)};
+    *space = (bgme_space){.n_incoming = bgme_process_incoming(list->classes.items->handle),
+                          .is_hadron = {list->is_hadron[0], list->is_hadron[1]},
+                          .max_legs = bgme_process_legs(list->group),
+                          .n_externals = (int)list->classes.count,
+                          .externals = calloc(list->classes.count, sizeof *space->externals)};
     if (!space->externals) return BGME_NO_MEMORY();
-    builder b = {.space = space, .budget = {.limit = SIZE_MAX}};
-    bgme_status status = BGME_OK;
-    for (; b.subprocess < space->n_externals && status == BGME_OK; b.subprocess++) {
-        const bgme_subprocess_class *subprocess = &subprocesses->classes.items[b.subprocess];
-        space->externals[b.subprocess] = subprocess->externals;
-        if (threshold_of(&subprocess->externals) >= space->sqrt_s) continue;
-        if ((status = bgme_poles_find(subprocess, settings, &b.peaks)) != BGME_OK) break;
-        b.first_sibling = (int)b.channels.count;
-        grow_family(&b, 0, b.peaks.count ? UINT64_MAX >> (64 - b.peaks.count) : 0, 0);
-        for (size_t i = b.first_sibling; i < b.channels.count; i++)
-            b.channels.items[i].n_siblings = (int)b.channels.count - b.first_sibling;
-        status = b.budget.status;
-    }
+    builder b = {.space = space, .by_rambo = settings->rambo, .budget = {.limit = SIZE_MAX}};
+    bgme_status status = set_beams(space, settings, list->classes.items->externals.mass);
+    space->light_scale =
+        fmin(LIGHT_SHARE * space->sqrt_s, *settings->pdf ? LIGHT_WITH_HADRONS : INFINITY);
+    if (status == BGME_OK) status = add_subprocesses(&b, list);
     space->channels = b.channels.items;
     space->n_channels = (int)b.channels.count;
-    if (status != BGME_OK) return status;
-    return space->n_channels ? make_flat(space) : refuse_energy(subprocesses);
+    space->peaks = b.all_peaks.items;
+    space->n_peaks = (int)b.all_peaks.count;
+    free(b.families.items);
+    free(b.signatures.items);
+    return status;
 }
 
 void bgme_space_free(bgme_space *space)
 {
     free(space->externals);
     free(space->channels);
-    free(space->threshold);
-    free(space->alias);
-    free(space->edges);
+    free(space->peaks);
 }

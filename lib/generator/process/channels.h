@@ -1,10 +1,10 @@
-/* Lays out the phase space of a collision. */
+/* Lays out the phase space of a run. */
 #ifndef BGME_GENERATOR_CHANNELS_H
 #define BGME_GENERATOR_CHANNELS_H
 
 #include "lib/generator/process/subprocesses.h"
 
-/* Fills a zeroed space, with flat grids and equally likely channels. Free it even if this fails. */
+/* Fills a zeroed space, whose externals are those of the classes. Free it even if this fails. */
 bgme_status bgme_space_build(const bgme_subprocesses *subprocesses, const bgme_settings *settings,
                              bgme_space *space);
 

@@ -1,5 +1,7 @@
 #include "lib/generator/process/core.h"
 
+#include "lib/core/support/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -13,6 +15,16 @@ bool bgme_core_chose(const bgme_process *process, const char *key, const char *k
     char value[BGME_OPTION_SIZE];
     return bgme_process_get_option(process, key, value, sizeof value) == BGME_OK &&
            strcmp(value, keyword) == 0;
+}
+
+int bgme_core_number(const bgme_process *process, const char *key, int otherwise)
+{
+    char value[BGME_OPTION_SIZE];
+    int number = 0;
+    return bgme_process_get_option(process, key, value, sizeof value) == BGME_OK &&
+                   bgme_span_to_int(bgme_span_of(value), &number)
+               ? number
+               : otherwise;
 }
 
 bool bgme_core_polarises(const bgme_process *process, int beam)

@@ -15,6 +15,9 @@ bgme_status bgme_core(bgme_status status);
 /* Whether an option has this keyword for its value. */
 bool bgme_core_chose(const bgme_process *process, const char *key, const char *keyword);
 
+/* The value of an option, or `otherwise` if it is no whole number. */
+int bgme_core_number(const bgme_process *process, const char *key, int otherwise);
+
 /* Whether the process gives one of its two beams a polarisation. */
 bool bgme_core_polarises(const bgme_process *process, int beam);
 

@@ -20,10 +20,16 @@ void bgme_pdf_close(bgme_pdf *pdf)
     (void)pdf;
 }
 
-int bgme_pdf_id(const bgme_pdf *pdf)
+bgme_status bgme_pdf_open_member(const bgme_pdf *pdf, int member, bgme_pdf **out)
+{
+    (void)pdf, (void)member;
+    return bgme_pdf_open("", out);
+}
+
+const bgme_pdf_facts *bgme_pdf_facts_of(const bgme_pdf *pdf)
 {
     (void)pdf;
-    return 0;
+    return NULL;
 }
 
 bool bgme_pdf_has(const bgme_pdf *pdf, int pdg)
@@ -32,15 +38,14 @@ bool bgme_pdf_has(const bgme_pdf *pdf, int pdg)
     return false;
 }
 
-bool bgme_pdf_covers(const bgme_pdf *pdf, double x, double scale)
+bgme_status bgme_pdf_evaluate(bgme_pdf *pdf, double x, double scale, double xf[BGME_PDF_FLAVOURS])
 {
-    (void)pdf, (void)x, (void)scale;
-    return false;
+    (void)pdf, (void)x, (void)scale, (void)xf;
+    return refuse();
 }
 
-bgme_status bgme_pdf_evaluate(bgme_pdf *pdf, const double x[2], double scale,
-                              double xf[2][BGME_PDF_FLAVOURS], double *alpha_s)
+bgme_status bgme_pdf_alpha_s(bgme_pdf *pdf, double scale, double *alpha_s)
 {
-    (void)pdf, (void)x, (void)scale, (void)xf, (void)alpha_s;
+    (void)pdf, (void)scale, (void)alpha_s;
     return refuse();
 }

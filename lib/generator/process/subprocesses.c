@@ -1,61 +1,65 @@
 #include "lib/generator/process/subprocesses.h"
 
-#include "lib/generator/phase_space/host.h"
-
 #include "lib/core/support/pairs.h"
-#include "lib/generator/phase_space/cuts.h"
 #include "lib/generator/process/core.h"
+#include "lib/generator/process/externals.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-static bool is_parton(int pdg, double mass)
-{
-    return mass == 0 && (abs(pdg) <= 6 || pdg == 21 || pdg == 22);
-}
-
-static bgme_externals externals_of(const bgme_process *handle, const bgme_cuts *cuts)
-{
-    bgme_externals o = {0};
-    for (int leg = 0; leg < bgme_process_legs(handle); leg++) {
-        const int pdg = o.pdg[leg] = bgme_process_pdg(handle, leg);
-        const bool is_lepton = abs(pdg) == 11 || abs(pdg) == 13 || abs(pdg) == 15;
-        o.mass[leg] = bgme_process_mass(handle, leg);
-        o.kind[leg] = is_lepton ? BGME_LEPTON : is_parton(pdg, o.mass[leg]) ? BGME_PARTON : 0;
-        if (leg >= 2) o.threshold += hypot(o.mass[leg], cuts->pt_min[o.kind[leg]]);
-    }
-    return o;
-}
-
-static bgme_status check_beams(const bgme_settings *settings, const bgme_process *group,
-                               const bgme_subprocess_class *sub)
+/* With a PDF, a beam is a hadron if its leg has colour. */
+static bgme_status check_hadrons(const bgme_subprocesses *list, const bgme_subprocess_class *sub)
 {
     const char *name = bgme_process_name(sub->handle);
-    if (bgme_process_incoming(sub->handle) != 2)
-        return BGME_FAIL(BGME_ERR_PROCESS, "%s is a decay, but a cross section needs two beams",
-                         name);
-    /* A subprocess is spelt with other beams than its group where those are labels, such as p. */
-    if (!*settings->pdf && strncmp(name, bgme_process_name(group), strcspn(name, ">")) != 0)
-        return sub->externals.kind[0] == BGME_PARTON || sub->externals.kind[1] == BGME_PARTON
+    const bgme_externals *o = &sub->externals;
+    if (bgme_process_incoming(sub->handle) == 1)
+        return BGME_FAIL(BGME_ERR_OPTION, "%s is a decay, which takes no PDF", name);
+    bool fits = list->is_hadron[0] || list->is_hadron[1];
+    for (int beam = 0; beam < 2; beam++) {
+        if (!list->is_hadron[beam]) {
+            fits &= bgme_is_lepton(o->pdg[beam]);
+            continue;
+        }
+        fits &= bgme_is_coloured(o->pdg[beam]) && o->mass[beam] == 0;
+        if (bgme_core_polarises(sub->handle, beam))
+            return BGME_FAIL(BGME_ERR_PROCESS, "%s: a PDF gives no polarised partons", name);
+    }
+    return fits ? BGME_OK
+                : BGME_FAIL(BGME_ERR_PROCESS,
+                            "%s: with a PDF, the beams must be gluons or massless quarks, but for "
+                            "one lepton (for b quarks, give the options MB=0 ymb=0)",
+                            name);
+}
+
+/* `entry` is the text of its process. */
+static bgme_status check_beams(const bgme_subprocesses *list, const bgme_settings *settings,
+                               const bgme_subprocess_class *sub, const char *entry)
+{
+    const char *name = bgme_process_name(sub->handle);
+    const bgme_externals *o = &sub->externals;
+    const bgme_process *first = bgme_process_subprocess(list->group, 0);
+    const int n_incoming = bgme_process_incoming(first);
+    if (bgme_process_incoming(sub->handle) != n_incoming)
+        return BGME_FAIL(BGME_ERR_PROCESS, "one run cannot have both decays and collisions");
+    const bgme_status status = *settings->pdf ? check_hadrons(list, sub) : BGME_OK;
+    if (status != BGME_OK) return status;
+    /* A subprocess is spelt with other beams than its process where those are labels, such as p. */
+    if (!*settings->pdf && strncmp(name, entry, strcspn(name, ">")) != 0)
+        return bgme_is_coloured(o->pdg[0]) || bgme_is_coloured(o->pdg[n_incoming - 1])
                    ? BGME_FAIL(BGME_ERR_OPTION, "proton beams need a PDF: set pdf to an LHAPDF set")
                    : BGME_FAIL(BGME_ERR_PROCESS, "a group of leptons cannot be a beam");
-    const bool is_fusion = bgme_process_legs(sub->handle) == 3;
-    if (is_fusion && (!*settings->pdf || sub->externals.mass[2] == 0))
+    for (int beam = 0; beam < n_incoming; beam++)
+        if (!list->is_hadron[beam] && o->pdg[beam] != bgme_process_pdg(first, beam))
+            return BGME_FAIL(BGME_ERR_PROCESS, "%s has other beams than %s", name,
+                             bgme_process_name(first));
+    const bool is_fusion = o->n_legs == n_incoming + 1;
+    if (is_fusion && (!*settings->pdf || o->mass[2] == 0))
         return BGME_FAIL(BGME_ERR_PROCESS,
                          "%s has no phase space; write the decay products of its last particle",
                          name);
     if (is_fusion && settings->rambo)
         return BGME_FAIL(BGME_ERR_OPTION, "phase_space=rambo needs two outgoing particles");
-    if (*settings->pdf && (bgme_core_polarises(group, 0) || bgme_core_polarises(group, 1)))
-        return BGME_FAIL(BGME_ERR_PROCESS, "%s: a PDF gives no polarised partons", name);
-    for (int beam = 0; beam < 2 && *settings->pdf; beam++)
-        if (sub->externals.kind[beam] != BGME_PARTON || sub->externals.pdg[beam] == 22)
-            return BGME_FAIL(BGME_ERR_PROCESS,
-                             "%s: with a PDF, the beams must be gluons or massless quarks "
-                             "(for b quarks, give the options MB=0 ymb=0)",
-                             name);
     return BGME_OK;
 }
 
@@ -70,40 +74,55 @@ static bool have_same_resonances(const bgme_process *a, const bgme_process *b)
     return true;
 }
 
-/* Besides |M|^2, they must have the same cuts, and the same resonances to write into a file. */
+/* Besides |M|^2, they must have the same cuts and scales, and the same resonances to write into a
+ * file. */
 static bool can_share(const bgme_subprocess_class *a, const bgme_subprocess_class *b)
 {
-    if (a->equivalent != b->equivalent) return false;
-    for (int leg = 0; leg < BGME_MAX_LEGS; leg++) {
-        if (a->externals.kind[leg] != b->externals.kind[leg]) return false;
-        for (int other = 2; other < leg; other++)
-            if (is_lepton_pair(&a->externals, leg, other) !=
-                is_lepton_pair(&b->externals, leg, other))
-                return false;
-    }
-    return have_same_resonances(a->handle, b->handle);
+    /* NOLINTBEGIN(bugprone-suspicious-memory-comparison): cuts are filled from zeroed memory */
+    return a->process == b->process && a->equivalent == b->equivalent &&
+           a->externals.coloured == b->externals.coloured &&
+           memcmp(&a->externals.cuts, &b->externals.cuts, sizeof a->externals.cuts) == 0 &&
+           have_same_resonances(a->handle, b->handle);
+    /* NOLINTEND(bugprone-suspicious-memory-comparison) */
 }
 
-/* The subprocess with the beams exchanged; this one itself if the group has no other. */
-static int mirror_image(const bgme_process *group, const bgme_subprocess_class *sub)
+/* One process of the list. */
+typedef struct entry {
+    const char *text; /* In normal form, up to a semicolon. */
+    int first, end;   /* Its subprocesses. */
+} entry;
+
+/* The subprocess with the beams exchanged; this one itself if there is no other, or if the beams
+ * are not alike. */
+static int mirror_image(const bgme_subprocesses *list, const bgme_settings *settings, entry e,
+                        const bgme_externals *o)
 {
-    int pdg[BGME_MAX_LEGS];
-    memcpy(pdg, sub->externals.pdg, sizeof pdg);
-    pdg[0] = sub->externals.pdg[1], pdg[1] = sub->externals.pdg[0];
-    return pdg[0] == pdg[1] ? sub->index
-                            : bgme_process_find(group, 2, bgme_process_legs(group), pdg, NULL);
+    if (!list->is_hadron[0] || !list->is_hadron[1] ||
+        settings->energies[0] != settings->energies[1])
+        return o->index;
+    for (int i = e.first; i < e.end; i++) {
+        const bgme_process *other = bgme_process_subprocess(list->group, i);
+        int leg = 0;
+        while (leg < o->n_legs && bgme_process_pdg(other, leg) == o->pdg[leg < 2 ? 1 - leg : leg])
+            leg++;
+        if (leg == o->n_legs) return i;
+    }
+    return o->index;
 }
 
-static bgme_status file_subprocess(bgme_subprocesses *list, const bgme_settings *settings,
+static bgme_status file_subprocess(bgme_subprocesses *list, const bgme_settings *settings, entry e,
                                    int index)
 {
-    bgme_subprocess_class sub = {.index = index,
+    bgme_subprocess_class sub = {.process = list->n_processes,
                                  .equivalent = bgme_process_equivalent(list->group, index),
                                  .handle = bgme_process_subprocess(list->group, index)};
-    sub.externals = externals_of(sub.handle, &settings->cuts);
-    const bgme_status status = check_beams(settings, list->group, &sub);
+    bgme_externals_fill(sub.handle, settings, &sub.externals);
+    sub.externals.index = index;
+    for (int beam = 0; beam < 2 && index == 0; beam++)
+        list->is_hadron[beam] = *settings->pdf && bgme_is_coloured(sub.externals.pdg[beam]);
+    const bgme_status status = check_beams(list, settings, &sub, e.text);
     if (status != BGME_OK) return status;
-    const int mirror = mirror_image(list->group, &sub);
+    const int mirror = mirror_image(list, settings, e, &sub.externals);
     if (mirror < index) return BGME_OK;
 
     bgme_budget budget = {.limit = SIZE_MAX};
@@ -132,18 +151,46 @@ static bgme_status plan(const char *process, const char *options, uint64_t seed,
     return status;
 }
 
+/* One process at a time, which tells whose each subprocess is. Returns their number in `count`. */
+static bgme_status plan_each(char *text, const char *options, uint64_t seed, bgme_process **group,
+                             entry *entries, int *count)
+{
+    bgme_status status = BGME_OK;
+    for (const char *one; status == BGME_OK && (one = strsep(&text, ";"));) {
+        if (*group && !one[strspn(one, BGME_BLANKS)]) continue;
+        if (*count == BGME_MAX_PROCESSES)
+            return BGME_FAIL(BGME_ERR_LIMIT, "a run takes at most %d processes",
+                             BGME_MAX_PROCESSES);
+        entries[*count].first = bgme_process_subprocess_count(*group);
+        status =
+            *group ? bgme_core(bgme_process_add(*group, one)) : plan(one, options, seed, group);
+        entries[(*count)++].end = bgme_process_subprocess_count(*group);
+    }
+    return status;
+}
+
 bgme_status bgme_subprocesses_find(const char *process, const bgme_settings *settings,
                                    const char *options, bgme_subprocesses *list)
 {
-    if (strchr(process, ';'))
-        return BGME_FAIL(BGME_ERR_PROCESS, "a run takes one process, and not a list of them");
-    bgme_status status = plan(process, options, settings->seed, &list->group);
+    entry entries[BGME_MAX_PROCESSES];
+    int count = 0;
+    char *copy = strdup(process);
+    bgme_status status =
+        copy ? plan_each(copy, options, settings->seed, &list->group, entries, &count)
+             : BGME_NO_MEMORY();
+    free(copy);
     if (status != BGME_OK) return status;
     if (bgme_core_chose(list->group, "average", "off") ||
         bgme_core_chose(list->group, "symmetry_factor", "off"))
         return BGME_FAIL(BGME_ERR_OPTION, "a cross section needs average and symmetry_factor on");
-    for (int i = 0; i < bgme_process_subprocess_count(list->group) && status == BGME_OK; i++)
-        status = file_subprocess(list, settings, i);
+    const char *text = bgme_process_name(list->group);
+    for (; list->n_processes < count && status == BGME_OK; list->n_processes++) {
+        entry *e = &entries[list->n_processes];
+        e->text = text + strspn(text, "; ");
+        text = e->text + strcspn(e->text, ";");
+        for (int i = e->first; i < e->end && status == BGME_OK; i++)
+            status = file_subprocess(list, settings, *e, i);
+    }
     return status;
 }
 

@@ -1,10 +1,12 @@
-/* The subprocesses of a collision. Choices of flavours that differ only in their luminosity count
- * as one. */
+/* The subprocesses of a run. Choices of flavours that differ only in their luminosity count as one.
+ */
 #ifndef BGME_GENERATOR_SUBPROCESSES_H
 #define BGME_GENERATOR_SUBPROCESSES_H
 
 #include "lib/core/support/budget.h"
 #include "lib/generator/process/settings.h"
+
+enum { BGME_MAX_PROCESSES = 32 }; /* In a list. */
 
 typedef struct bgme_flavour_choice {
     int pdg[BGME_MAX_LEGS];
@@ -12,7 +14,7 @@ typedef struct bgme_flavour_choice {
 } bgme_flavour_choice;
 
 typedef struct bgme_subprocess_class {
-    int index;                  /* Of the first member, in the group. */
+    int process;                /* Its place in the list. */
     int equivalent;             /* As bgme_process_equivalent() gives it. */
     const bgme_process *handle; /* Of the first member. */
     bgme_externals externals;
@@ -21,6 +23,8 @@ typedef struct bgme_subprocess_class {
 
 typedef struct bgme_subprocesses {
     bgme_process *group;
+    int n_processes;
+    bool is_hadron[2];
     BGME_ARRAY(bgme_subprocess_class) classes;
 } bgme_subprocesses;
 

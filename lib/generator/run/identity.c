@@ -1,46 +1,80 @@
-/* What ranks must agree on, as one number. */
-#include "lib/generator/process/core.h"
-#include "lib/generator/run/run.h"
+#include "lib/generator/run/identity.h"
 
+#include "lib/generator/files/number.h"
+#include "lib/generator/process/core.h"
+
+#include <stdio.h>
 #include <string.h>
 
-/* Fowler, Noll and Vo's FNV-1a. */
-static uint64_t add_bytes(uint64_t hash, const void *bytes, size_t size)
+uint64_t bgme_hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++)
         hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001B3);
     return hash;
 }
 
-static uint64_t add_text(uint64_t hash, const char *text)
-{
-    return add_bytes(hash, text, strlen(text) + 1);
-}
-
-/* The options that say only where and how |M|^2 is computed. */
+/* The options that say only where and how exactly |M|^2 is computed. */
 static bool may_differ(const char *key)
 {
-    static const char *const keys[] = {"backend", "device", "colour_sum", "gpu_scheme", "target",
-                                       "threads", "isa",    "compile",    "max_memory"};
+    static const char *const keys[] = {"backend",    "device",  "colour_sum", "gpu_scheme",
+                                       "target",     "threads", "isa",        "compile",
+                                       "max_memory", "seed",    "precision",  "rescue"};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (strcmp(key, keys[i]) == 0) return true;
     return strncmp(key, "block_", strlen("block_")) == 0;
 }
 
+/* With few enough digits that another machine derives the same parameters. */
+static bool take_number(bgme_physics_taker *take, void *context, const char *key, double value)
+{
+    char text[BGME_NUMBER_BYTES];
+    *bgme_write_number(text, value, 11, false) = '\0';
+    return take(context, key, text);
+}
+
+bool bgme_run_list_physics(const bgme_generator *g, bgme_physics_taker *take, void *context)
+{
+    const bgme_integrand *f = &g->integrand;
+    const bgme_process *group = f->subprocesses.group;
+    const bgme_pdf_facts *pdf = f->pdf ? bgme_pdf_facts_of(f->pdf) : NULL;
+    bool goes_on = take(context, "process", bgme_process_name(group)) &&
+                   take(context, "pdf", pdf ? pdf->set : "none") &&
+                   take_number(take, context, "pdf_member", pdf ? pdf->member : 0) &&
+                   take(context, "cut_callback", f->callbacks.cut ? "on" : "off") &&
+                   take(context, "scales_callback", f->callbacks.scales ? "on" : "off");
+    const char *key;
+    double number;
+    for (int i = 0; goes_on && (key = bgme_settings_physics(&f->settings, i, &number)); i++)
+        goes_on = take_number(take, context, key, number);
+    for (int i = 0; goes_on && (key = bgme_process_option_name(group, i)); i++) {
+        char value[BGME_OPTION_SIZE] = "";
+        bgme_process_get_option(group, key, value, sizeof value);
+        goes_on = may_differ(key) || take(context, key, value);
+    }
+    for (int i = 0; goes_on && (key = bgme_process_parameter_name(group, i)); i++)
+        goes_on = take_number(take, context, key, bgme_core_parameter(group, key));
+    return goes_on;
+}
+
+static bool add_to_hash(void *hash, const char *key, const char *value)
+{
+    (void)key;
+    *(uint64_t *)hash = bgme_hash_bytes(*(uint64_t *)hash, value, strlen(value) + 1);
+    return true;
+}
+
 uint64_t bgme_run_identity(const bgme_generator *g, uint64_t n_events)
 {
-    const bgme_process *group = g->integrand.subprocesses.group;
-    uint64_t hash = add_bytes(UINT64_C(0xCBF29CE484222325), &n_events, sizeof n_events);
-    hash = add_text(add_text(hash, g->process), g->settings);
-    const char *name;
-    for (int i = 0; (name = bgme_process_option_name(group, i)); i++) {
+    const double loaded = g->stage == BGME_LOADED ? g->estimate.max_weight : 0;
+    uint64_t hash = bgme_hash_bytes(BGME_EMPTY_HASH, &n_events, sizeof n_events);
+    hash = bgme_hash_bytes(hash, &loaded, sizeof loaded);
+    add_to_hash(&hash, "settings", g->settings);
+    for (int i = 0; i < 2; i++) {
         char value[BGME_OPTION_SIZE] = "";
-        if (!may_differ(name)) bgme_process_get_option(group, name, value, sizeof value);
-        hash = add_text(hash, value);
+        bgme_process_get_option(g->integrand.subprocesses.group, i ? "precision" : "rescue", value,
+                                sizeof value);
+        add_to_hash(&hash, "", value);
     }
-    for (int i = 0; (name = bgme_process_parameter_name(group, i)); i++) {
-        const double value = bgme_core_parameter(group, name);
-        hash = add_bytes(hash, &value, sizeof value);
-    }
+    bgme_run_list_physics(g, add_to_hash, &hash);
     return hash;
 }

@@ -1,108 +1,187 @@
 #include "lib/generator/process/core.h"
-#include "lib/generator/run/adapt.h"
-#include "lib/generator/run/run.h"
+#include "lib/generator/run/costs.h"
+#include "lib/generator/run/identity.h"
+#include "lib/generator/run/schedule.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Iterations grow, and end once they have taken this share of the points that the run needs. */
 #define GROWTH 1.4
 #define ADAPTING_SHARE 0.1
 enum { FEWEST_ITERATIONS = 5, MOST_ITERATIONS = 15 };
 
-/* In mean weights of the points that pass the cuts. */
-#define KNEE 10
-
-/* The maximum weight rests on as many points as give this many events. */
-#define EVENTS_FOR_MAXIMUM 2000
-
 #define POINTS_BEFORE_GIVING_UP 4e6
 
-static double points_for_error(const bgme_generator *g)
-{
-    const bgme_estimate *e = &g->estimate;
-    return e->n_points * pow(e->error / (e->mean * g->integrand.settings.rel_error), 2);
-}
-
-static double points_to_measure(const bgme_generator *g, uint64_t n_events)
-{
-    const double events = fmin(0.25 * (double)n_events, EVENTS_FOR_MAXIMUM);
-    return fmax(g->iteration_points, fmax(points_for_error(g), events / bgme_run_efficiency(g)));
-}
+/* From a Pareto index of 0.7 on, a mean converges too slowly for its error to tell
+ * (arXiv:1507.02646). That matters if a few points make up the variance. The run then goes on,
+ * until its error is SAFETY times below the one asked for, or it has PATIENCE times the points. */
+#define HEAVY_TAIL 0.7
+#define FEW_POINTS 0.05
+#define SAFETY 4.0
+#define PATIENCE 16.0
 
 static double points_so_far(const bgme_generator *g)
 {
     return (double)g->next_block * (double)g->integrand.settings.block;
 }
 
-static bool is_done(const bgme_generator *g, uint64_t n_events)
+static double points_to_measure(const bgme_generator *g, double n_events)
 {
-    return g->frozen && g->tally->n_passed > 0 &&
-           g->tally->n_points >= points_to_measure(g, n_events);
+    return fmax(g->least_points,
+                bgme_points_to_measure(&g->integrand.settings, &g->estimate, n_events));
 }
 
-static bgme_status end_iteration(bgme_generator *g, double points_needed)
+bool bgme_run_has_heavy_tail(const bgme_generator *g)
 {
-    if (g->tally->n_passed == 0) {
+    const bgme_estimate *e = &g->estimate;
+    return e->tail_index > HEAVY_TAIL && e->share_of_largest > FEW_POINTS;
+}
+
+static bool has_its_error(const bgme_generator *g, double n_events)
+{
+    return g->stage == BGME_MEASURING && g->tally.n_passed > 0 &&
+           g->tally.n_points >= points_to_measure(g, n_events);
+}
+
+static bool is_done(const bgme_generator *g, double n_events)
+{
+    const bgme_estimate *e = &g->estimate;
+    if (g->stage == BGME_LOADED) return true;
+    return has_its_error(g, n_events) &&
+           (!bgme_run_has_heavy_tail(g) || (g->patience > 0 && g->tally.n_points >= g->patience) ||
+            SAFETY * e->error < g->integrand.settings.rel_error * fabs(e->mean));
+}
+
+static bgme_status end_iteration(bgme_generator *g, double n_events, double points_needed)
+{
+    bgme_integrand *f = &g->integrand;
+    if (g->tally.n_passed == 0) {
         if (points_so_far(g) < POINTS_BEFORE_GIVING_UP) return BGME_OK;
         return BGME_FAIL(BGME_ERR_OPTION, "none of %.0f points %s", points_so_far(g),
                          g->n_bad > 0 ? "has a matrix element that is a number"
                                       : "has a weight; loosen the cuts, raise sqrt_s, or see that "
                                         "no coupling is zero");
     }
-    const bool has_few_points = g->tally->n_passed < 1000;
+    const bool has_few_points = g->tally.n_passed < 1000;
     g->n_iterations += !has_few_points;
-    g->frozen =
-        g->n_iterations >= MOST_ITERATIONS || (g->n_iterations >= FEWEST_ITERATIONS &&
-                                               points_so_far(g) >= ADAPTING_SHARE * points_needed);
-    g->iteration_points = g->tally->n_points * (g->frozen ? 1 : GROWTH);
-    g->knee = KNEE * fabs(g->tally->sum) / g->tally->n_passed;
-    return bgme_adapt(&g->integrand.space, g->probabilities, g->tally);
+    const double typical = g->estimate.unit_weight / g->estimate.cut_efficiency;
+    g->least_points = g->tally.n_points;
+    g->tally = (bgme_point_tally){0};
+    f->proposal_has_changed = true;
+    const bgme_status status =
+        bgme_vegas_adapt(&g->vegas, &f->job.space, &f->job.proposal, typical);
+    if (status != BGME_OK) return status;
+    if (g->n_iterations >= FEWEST_ITERATIONS && bgme_training_pays(g, n_events))
+        return bgme_training_begin(g);
+    if (g->n_iterations >= MOST_ITERATIONS ||
+        (g->n_iterations >= FEWEST_ITERATIONS &&
+         points_so_far(g) >= ADAPTING_SHARE * points_needed)) {
+        g->stage = BGME_MEASURING;
+        bgme_integrand_forget_answers(f);
+    } else {
+        g->least_points *= GROWTH;
+    }
+    return BGME_OK;
 }
 
-/* Uses the blocks of a step in order, as long as they come from the present grids. */
-static bgme_status absorb_step(bgme_generator *g, int n_dims, uint64_t n_events)
+/* What a rank shares of a block is its tally, followed by the points if they are learnt from. */
+static size_t shared_bytes(const bgme_job *job, bool with_points)
 {
+    const size_t point_bytes =
+        sizeof(double) + sizeof(int32_t) + (1 + job->space.max_steps) * sizeof(float);
+    return sizeof(bgme_point_tally) +
+           (with_points ? (job->points.count * point_bytes + 7) / 8 * 8 : 0);
+}
+
+static bgme_points points_after(const bgme_point_tally *tally, const bgme_job *job, uint64_t block)
+{
+    const uint32_t n = job->points.count;
+    double *weight = (double *)(tally + 1);
+    int32_t *channel = (int32_t *)(weight + n);
+    return (bgme_points){
+        block * n, n, weight, channel, (float *)(channel + n), (float *)(channel + n) + n};
+}
+
+static size_t share_block(bgme_generator *g)
+{
+    const bgme_job *job = &g->integrand.job;
+    const bgme_points *own = &job->points;
+    bgme_point_tally *tally = (bgme_point_tally *)g->ranks.mine;
+    bgme_tally_take(tally, &g->integrand);
+    if (own->answers) {
+        const bgme_points shared = points_after(tally, job, 0);
+        memcpy(shared.weight, own->weight, own->count * sizeof *own->weight);
+        memcpy(shared.channel, own->channel, own->count * sizeof *own->channel);
+        memcpy(shared.density, own->density, own->count * sizeof *own->density);
+        memcpy(shared.answers, own->answers,
+               (size_t)own->count * job->space.max_steps * sizeof *own->answers);
+    }
+    return shared_bytes(job, own->answers);
+}
+
+/* A heavy tail first gets the network, which may cut it, and then more points. */
+static bgme_status face_tail(bgme_generator *g)
+{
+    g->patience = PATIENCE * g->tally.n_points;
+    const bool may_train =
+        g->integrand.settings.sampler == BGME_SAMPLER_AUTO && !g->integrand.settings.rambo;
+    return may_train && g->schedule.n_points == 0 ? bgme_training_begin(g) : BGME_OK;
+}
+
+/* Uses the blocks of a step in order, as long as they come from the present density. */
+static bgme_status absorb_step(bgme_generator *g, double n_events)
+{
+    const bgme_job *job = &g->integrand.job;
+    bgme_status status = BGME_OK;
     for (int rank = 0; rank < g->ranks.count && !is_done(g, n_events); rank++) {
         const bgme_point_tally *block = bgme_ranks_result(&g->ranks, rank);
         if (!block) break;
-        g->integrand.n_evaluated = 0;
-        bgme_tally_add(g->tally, block, n_dims);
+        const bgme_points points = points_after(block, job, g->next_block++);
+        bgme_tally_add(&g->tally, block);
         g->n_bad += block->n_bad;
-        g->next_block++;
-        if (g->tally->n_points >= g->estimate.n_points)
-            g->estimate = bgme_tally_estimate(g->tally, g->integrand.settings.overweight);
-
-        const double needed = points_to_measure(g, n_events) +
-                              (n_events ? (double)n_events / bgme_run_efficiency(g) : 0);
-        g->points_left = fmax(0, needed - (g->frozen ? g->tally->n_points : 0));
-        if (!g->frozen && g->tally->n_points >= g->iteration_points)
-            return end_iteration(g, needed);
+        if (g->stage == BGME_TRAINING) {
+            bgme_trainer_add(g->schedule.trainer, &points);
+            if (bgme_training_count(g, block, n_events)) break;
+            continue;
+        }
+        if (g->tally.n_points >= g->estimate.n_points) g->estimate = bgme_run_estimate(g);
+        const double needed =
+            points_to_measure(g, n_events) + n_events / bgme_efficiency_of(&g->estimate);
+        g->points_left = fmax(0, needed - (g->stage == BGME_MEASURING ? g->tally.n_points : 0));
+        if (g->stage == BGME_ADAPTING) {
+            bgme_vegas_add(&g->vegas, &job->space, &job->proposal, &points);
+            if (g->tally.n_points >= g->least_points) return end_iteration(g, n_events, needed);
+        } else if (g->patience == 0 && has_its_error(g, n_events) && !is_done(g, n_events)) {
+            status = face_tail(g);
+            if (status != BGME_OK || g->stage != BGME_MEASURING) break;
+        }
     }
-    return BGME_OK;
+    return status;
 }
 
 bgme_status bgme_run_integrate(bgme_generator *g, uint64_t n_events)
 {
     bgme_integrand *f = &g->integrand;
-    if (g->next_block == 0) g->iteration_points = 4000 + 400.0 * f->space.n_channels;
+    const double n_all =
+        (double)(n_events > f->settings.total_events ? n_events : f->settings.total_events);
+    if (g->next_block == 0)
+        g->least_points = 4000 + 300.0 * f->job.space.n_externals + 100.0 * f->job.space.n_channels;
     g->stopped = false;
     g->ranks.identity = bgme_run_identity(g, n_events);
-    bgme_status status = bgme_ranks_reserve(&g->ranks, bgme_tally_bytes(f->space.n_dims));
-    while (!g->stopped && !is_done(g, n_events)) {
-        const int n_dims = g->frozen ? 0 : f->space.n_dims;
-        if (status == BGME_OK) status = bgme_integrand_sample(f, g->next_block + g->ranks.rank);
-        const bool has_block = status == BGME_OK && !f->is_interrupted;
-        if (has_block) {
-            bgme_point_tally *tally = (bgme_point_tally *)g->ranks.mine;
-            bgme_tally_take(tally, n_dims, &f->space, g->probabilities, g->knee, &f->points);
-            tally->n_bad = (double)f->n_bad;
-            tally->n_outside_pdf = (double)f->n_outside_pdf;
-        }
-        g->stopped = f->is_interrupted || bgme_run_wants_to_stop(g);
-        status = bgme_ranks_share(&g->ranks, status, has_block ? bgme_tally_bytes(n_dims) : 0,
-                                  &g->stopped);
+    f->job.max_weight = 0;
+    bgme_status status = g->stage == BGME_ADAPTING ? bgme_integrand_keep_answers(f) : BGME_OK;
+    if (status == BGME_OK) status = bgme_ranks_reserve(&g->ranks, shared_bytes(&f->job, true));
+    while (!g->stopped && !is_done(g, n_all)) {
+        const bool draws = g->schedule.updates_owed == 0;
+        if (status == BGME_OK)
+            status = draws ? bgme_integrand_sample(f, g->next_block + g->ranks.rank)
+                           : bgme_training_update(g, n_all);
+        const size_t bytes = draws && status == BGME_OK && !f->is_interrupted ? share_block(g) : 0;
+        g->stopped = (draws && f->is_interrupted) || bgme_run_wants_to_stop(g);
+        status = bgme_ranks_share(&g->ranks, status, bytes, &g->stopped);
         if (status != BGME_OK) return status;
-        status = absorb_step(g, n_dims, n_events);
+        status = absorb_step(g, n_all);
     }
     return status;
 }

@@ -10,26 +10,49 @@
 /* clang-format off */
 #define COLLISION_FLAGS                                                                            \
     {.name = "process", .value = "P", .help = "another way to give PROCESS"},                      \
-    {.name = "sqrt-s", .value = "GEV", .help = "the energy of the collision (required)"},          \
+    {.name = "sqrt-s", .value = "GEV", .help = "the energy of the collision"},                     \
+    {.name = "energy-1", .value = "GEV", .help = "in its place, the energy of the first beam"},    \
+    {.name = "energy-2", .value = "GEV", .help = "and that of the second"},                        \
+    {.name = "pdf", .value = "SET",                                                                \
+     .help = "an LHAPDF set, for proton beams (default: the\nincoming particles are the beams)"},  \
+    {.name = "beams", .value = "KIND", .help = "pp (default), or ppbar for an antiproton"},        \
     {.name = "pt-min", .value = "GEV", .help = "the least pT of massless partons and photons"},    \
     {.name = "eta-max", .value = "X", .help = "their largest |eta|"},                              \
     {.name = "dr-min", .value = "X", .help = "the least dR of a pair of them"},                    \
+    {.name = "mjj-min", .value = "GEV", .help = "the least mass of a pair of partons"},            \
+    {.name = "kt-min", .value = "GEV", .help = "the least kT of partons, for merging"},            \
+    {.name = "kt-radius", .value = "X", .help = "the radius of that kT (default: 0.4)"},           \
+    {.name = "cut-decays", .help = "apply these to the products of chains too"},                   \
     {.name = "mll", .value = "LO,HI", .help = "the range of mass of each lepton pair, in GeV"},    \
     {.name = "lepton-pt-min", .value = "X", .help = "the least pT of charged leptons, in GeV"},    \
     {.name = "lepton-eta-max", .value = "X", .help = "their largest |eta|"},                       \
     {.name = "lepton-dr-min", .value = "X",                                                        \
      .help = "their least dR from leptons, partons and photons"},                                  \
-    {.name = "pdf", .value = "SET",                                                                \
-     .help = "an LHAPDF set, for proton beams (default: the beams are\nthe incoming particles)"},  \
-    {.name = "scale", .value = "GEV",                                                              \
-     .help = "the scale of PDF, alpha_s and shower (default: HT/2, or\nsqrt(s) for leptons)"},     \
+    {.name = "b-pt-min", .value = "GEV", .help = "the least pT of b quarks"},                      \
+    {.name = "b-eta-max", .value = "X", .help = "their largest |eta|"},                            \
+    {.name = "b-dr-min", .value = "X", .help = "their least dR from b quarks and partons"},        \
+    {.name = "missing-pt-min", .value = "X", .help = "the least pT of all neutrinos together"},    \
+    {.name = "heavy-pt-min", .value = "X", .help = "the least pT of the hardest t, W, Z or h"},    \
+    {.name = "isolation-radius", .value = "X", .help = "of the smooth isolation of photons"},      \
+    {.name = "isolation-share", .value = "X", .help = "its epsilon (default: 1)"},                 \
+    {.name = "isolation-power", .value = "X", .help = "its n (default: 1)"},                       \
+    {.name = "scale", .value = "S",                                                                \
+     .help = "GeV, or HT/2, HT, HT'/2, ET, mT or shat\n(default: HT/2, or sqrt(s) for leptons)"},  \
+    {.name = "mur", .value = "S", .help = "in its place, the scale of alpha_s"},                   \
+    {.name = "muf", .value = "S", .help = "and that of the PDF and the shower"},                   \
+    {.name = "mur-factor", .value = "X", .help = "a factor on the first"},                         \
+    {.name = "muf-factor", .value = "X", .help = "and on the second"},                             \
     {.name = "rel-error", .value = "X", .help = "the relative error to reach (default: 0.01)"},    \
     {.name = "phase-space", .value = "KIND", .help = "recursive (default) or rambo"},              \
+    {.name = "sampler", .value = "KIND", .help = "auto (default), vegas or network"},              \
+    {.name = "save", .value = "FILE", .help = "keep the trained state"},                           \
+    {.name = "total-events", .value = "N", .help = "train for so many (with --save: 1000000)"},    \
+    {.name = "load", .value = "FILE", .help = "take such a state, and do not integrate"},          \
     {.name = "seed", .value = "N", .help = "the seed (default: 1)"},                               \
     {.name = "block", .value = "N", .help = "points drawn at a time (default: 4096)"},             \
-    {.name = "gpus", .value = "N", .help = "GPUs in each machine; its ranks take them in turn"},   \
+    {.name = "gpus", .value = "N", .help = "GPUs in each machine, for its ranks in turn"},         \
     {.name = "no-mpi", .help = "run alone, even if a launcher started several"},                   \
-    {.name = "options", .value = "O", .help = "library options"},                                  \
+    {.name = "options", .value = "O", .help = "library options, such as threads=8"},               \
     {.name = "json", .help = "print JSON"}
 /* clang-format on */
 
@@ -38,7 +61,7 @@ struct collision {
     struct ranks ranks;
     bgme_generator *generator;
     uint64_t n_events; /* 0 for integration alone. */
-    double start_time, last_shown;
+    double start_time, last_shown, loaded_points;
     bool has_bad_flag;
 };
 

@@ -27,7 +27,7 @@ void usage_error(const struct arguments *arguments, const char *format, ...)
 
 static void print_flag(const struct flag *flag)
 {
-    enum { HELP_COLUMN = 23 };
+    enum { HELP_COLUMN = 25 };
     int width = flag->letter ? printf("  -%c, ", flag->letter) : printf("  ");
     width += printf("--%s %s", flag->name, flag->value ? flag->value : "");
     printf("%*s", HELP_COLUMN - width, "");

@@ -1,18 +1,6 @@
 /* bgme generate: unweighted events. */
-#include "lib/tool/commands/collision.h"
+#include "lib/tool/commands/state.h"
 #include "lib/tool/formats/lheh5.h"
-
-struct destination {
-    struct output output;
-    bool failed; /* And has said why. */
-};
-
-static int write_bytes(void *context, const char *bytes, size_t size)
-{
-    struct destination *destination = context;
-    destination->failed = !output_write(&destination->output, (struct span){bytes, size});
-    return destination->failed;
-}
 
 static bool open_destination(struct destination *destination, const char *path)
 {
@@ -51,7 +39,8 @@ static enum exit_status run(const struct arguments *arguments)
 
     struct collision collision;
     const bool ok =
-        collision_start(&collision, arguments, n_events) && write_events(&collision, path);
+        collision_start(&collision, arguments, n_events) && state_save(&collision) &&
+        (collision_result(&collision, "stopped") != 0 || write_events(&collision, path));
     return collision_end(&collision, ok, streams ? stderr : stdout);
 }
 
@@ -73,6 +62,9 @@ const struct command generate_command = {
              .value = "X",
              .help = "the share of the cross section that may lie above the\n"
                      "unit weight (default: 0.001)"},
+            {.name = "weighted", .help = "write every point, with its weight"},
+            {.name = "scale-weights", .help = "add weights for the seven-point variation"},
+            {.name = "pdf-weights", .help = "add weights for all members of the PDF's set"},
             COLLISION_FLAGS,
             {0},
         },

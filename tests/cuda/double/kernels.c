@@ -21,6 +21,7 @@ static const struct {
     kernel_body *body;
 } kernels[] = {{BGME_DRAW_KERNEL, NULL},
                {BGME_POINT_KERNEL, NULL},
+               {BGME_ROW_KERNEL, NULL},
                {double_blocks, NULL},
                {single_blocks, NULL},
                {"bgme_run_single_lane", double_run_single_lane},
@@ -195,10 +196,8 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
         double_enqueue(hStream, run_generated_grid, &g, sizeof g);
         return CUDA_SUCCESS;
     }
-    if (strcmp(f->name, BGME_POINT_KERNEL) == 0) {
-        double_launch_points(kernelParams[0], gridDimX, blockDimX, hStream);
+    if (double_launch_points(f->name, kernelParams[0], gridDimX, blockDimX, hStream))
         return CUDA_SUCCESS;
-    }
     if (double_launch_route(f->name, kernelParams[0], (size_t)gridDimX * blockDimX, hStream))
         return CUDA_SUCCESS;
     if (!f->body) {

@@ -1,32 +1,64 @@
 #!/usr/bin/env python3
-"""Print unweighted events per CPU second. Usage: rates.py BGME [OPTIONS]"""
+"""Print unweighted events per CPU second, once the sampler is trained.
+
+Usage: rates.py BGME OLD_BGME [ROW...]
+
+The second tool is one without --load, such as that of the first release."""
 
 import sys
+import tempfile
 
 from programs import LHC, bgme
 
-RUNS = {"t t~": [400000, 200000, 50000, 5000], "e+ e-": [400000, 200000, 30000, 3000]}
+# The events to train for, those to make, and those of the other tool's long run.
+ROWS = {
+    "t t~ 2j": (2e6, 200000, 40000),
+    "t t~ 3j": (3e5, 30000, 1500),
+    "t t~ 4j": (2e4, 2000, 0),
+    "e+ e- 3j": (2e6, 100000, 4000),
+    "e+ e- 4j": (5e5, 20000, 300),
+    "b e+ ve b~ mu- vm~ j": (1e5, 10000, 100),
+}
 
-print(
-    "| process | pb | plans | efficiency | overweight share | events | CPU s | events/s |"
-)
-print("|---|---|---|---|---|---|---|---|")
-for core, counts in RUNS.items():
-    for jets, count in enumerate(counts):
-        process = f"p p > {core}{' j' * jets}"
-        flags = [
-            *LHC,
-            "--options",
-            " ".join(sys.argv[2:]),
-            "-n",
-            count,
-            "-o",
-            "/dev/null",
-        ]
-        r = bgme(sys.argv[1], "generate", process, *flags)
+
+def run(tool, process, count, *flags):
+    common = [*LHC, "--options", "precision=float", "-n", count, "-o", "/dev/null"]
+    return bgme(tool, "generate", process, *common, *flags)
+
+
+def rate_without_loading(tool, process, count):
+    """Events per second in the stage that makes them, where each point costs as it does before."""
+    r = run(tool, process, count, "--rel-error", 0.05)
+    efficiency = r["cut_efficiency"] * r["unweighting_efficiency"]
+    return r, efficiency * r["points"] / r["seconds"]
+
+
+def main(tool, old_tool, *rows):
+    print(
+        "| `p p >` | pb | training, s | efficiency | overweight | events/s | before | events/s | ratio |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+    for name in rows or ROWS:
+        process, (total, count, old_count) = f"p p > {name}", ROWS[name]
+        with tempfile.NamedTemporaryFile() as state:
+            trained = run(
+                tool, process, 1, "--total-events", int(total), "--save", state.name
+            )
+            r = run(tool, process, count, "--load", state.name, "--seed", 2)
+        rate = count / r["seconds"]
         print(
-            f"| `{process}` | {r['cross_section_pb']:.5g} ± {r['error_pb']:.2g} | {r['plans']} "
-            f"| {r['unweighting_efficiency']:.2%} | {r['overweight_share']:.2%} | {count} "
-            f"| {r['seconds']:.1f} | {float(format(count / r['seconds'], '.2g')):.0f} |",
+            f"| `{name}` | {r['cross_section_pb']:.5g} ± {r['error_pb']:.2g} | {trained['seconds']:.0f} "
+            f"| {r['unweighting_efficiency']:.1%} | {r['overweight_share']:.2%} | {rate:.0f} ",
+            end="" if old_count else "| | | |\n",
             flush=True,
         )
+        if old_count:
+            old, old_rate = rate_without_loading(old_tool, process, old_count)
+            print(
+                f"| {old['unweighting_efficiency']:.3%} | {old_rate:.0f} | {rate / old_rate:.0f} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

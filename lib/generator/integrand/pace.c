@@ -1,4 +1,4 @@
-#include "lib/generator/run/pace.h"
+#include "lib/generator/integrand/pace.h"
 
 #include <time.h>
 
