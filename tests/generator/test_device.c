@@ -23,6 +23,25 @@ TEST(test_a_gpu_draws_the_points_that_the_cpu_does)
     assert_int_equal(double_context_depth(), 0);
 }
 
+TEST(test_a_network_trains_on_a_gpus_points_and_makes_its_events)
+{
+    file_in_memory files[2] = {{0}};
+    measured results[2];
+    for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
+        double_reset();
+        bgme_generator *g = generator("u u~ > z", "sqrt_s=2000 pdf=toy sampler=network",
+                                      on_gpu ? "backend=cuda" : "");
+        assert_ran(bgme_generator_write_lhe(g, 2000, append, &files[on_gpu]));
+        assert_true(figure(g, "unweighting_efficiency") > 0.9 &&
+                    figure(g, "overweight_share") < 0.005);
+        assert_true(double_counts.points == (on_gpu ? figure(g, "points") : 0));
+        results[on_gpu] = result_of(g);
+        bgme_generator_destroy(g);
+        free(files[on_gpu].text);
+    }
+    assert_agree("both", results[1], results[0]);
+}
+
 static int stop_at_once(void *context, const bgme_generator *g)
 {
     (void)context, (void)g;
@@ -54,6 +73,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_gpu_draws_the_points_that_the_cpu_does),
+        cmocka_unit_test(test_a_network_trains_on_a_gpus_points_and_makes_its_events),
         cmocka_unit_test(test_each_failing_call_is_reported_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -82,6 +82,21 @@ TEST(test_three_ranks_write_the_file_of_one)
     free(several[0].file.text);
 }
 
+TEST(test_ranks_train_one_network)
+{
+    rank ranks[MAX_RANKS];
+    for (int i = 0; i < MAX_RANKS; i++)
+        ranks[i] = (rank){
+            .generator = generator("u u~ > z", CUTS "pdf=toy block=1000 sampler=network", NULL),
+            .n_events = 100};
+    run_together(ranks, 1);
+    run_together(ranks + 1, 2);
+    assert_ran(ranks[0].status);
+    assert_true(strcmp(ranks[0].file.text, ranks[1].file.text) == 0);
+    free(ranks[0].file.text);
+    free(ranks[1].file.text);
+}
+
 TEST(test_a_failing_sink_ends_every_rank)
 {
     rank ranks[MAX_RANKS];
@@ -121,6 +136,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_three_ranks_write_the_file_of_one),
+        cmocka_unit_test(test_ranks_train_one_network),
         cmocka_unit_test(test_a_failing_sink_ends_every_rank),
         cmocka_unit_test(test_unequal_ranks_all_fail),
     };

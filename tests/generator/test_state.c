@@ -116,6 +116,30 @@ TEST(test_a_state_that_is_damaged_or_for_other_physics_is_refused)
     bgme_generator_destroy(g);
 }
 
+/* A state that met other mappings than its own would give events far above its unit weight. */
+TEST(test_stored_states_of_version_1_still_serve)
+{
+    static const char *const samples[][2] = {{"grids", "u u~ > e+ e- g g"},
+                                             {"network", "u u~ > z"}};
+    for (size_t i = 0; i < COUNT(samples); i++) {
+        static char bytes[1 << 18];
+        char path[512];
+        snprintf(path, sizeof path, "%s/%s-1.state", STATES, samples[i][0]);
+        FILE *file = fopen(path, "rb");
+        assert_non_null(file);
+        const size_t size = fread(bytes, 1, sizeof bytes, file);
+        fclose(file);
+        bgme_generator *g = generator(samples[i][1], SETTINGS "dr_min=0.4 mll_min=60 seed=5", NULL);
+        assert_ran(bgme_generator_load(g, bytes, size));
+        const double before = figure(g, "points");
+        free(events_of(g, 3000));
+        const double share = figure(g, "cut_efficiency") * figure(g, "unweighting_efficiency");
+        assert_true(figure(g, "network") == (double)i && figure(g, "overweight_share") < 0.005);
+        assert_within("points", figure(g, "points") - before, 3000 / share, 1000 + 200 / share);
+        bgme_generator_destroy(g);
+    }
+}
+
 static int has_hard_top(void *least_pt, int n_legs, const int *pdg, const double *momenta)
 {
     assert_true(n_legs == 4 && pdg[2] == 6);
@@ -175,6 +199,7 @@ int main(void)
         cmocka_unit_test(test_threads_change_no_bit),
         cmocka_unit_test(test_jobs_from_one_state_share_the_unit_weight_and_no_event),
         cmocka_unit_test(test_a_state_that_is_damaged_or_for_other_physics_is_refused),
+        cmocka_unit_test(test_stored_states_of_version_1_still_serve),
         cmocka_unit_test(test_callbacks_do_what_settings_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,7 +6,6 @@
 
 enum { BGME_MUR, BGME_MUF };
 
-/* A saved state holds these numbers. */
 enum {
     BGME_DEFAULT_SCALE,
     BGME_HALF_HT,

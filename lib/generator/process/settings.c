@@ -26,34 +26,16 @@ static bgme_status read_fraction(pair p, void *field)
     return bad_value(p, "a fraction between 0 and 1, such as 0.01");
 }
 
+static const char *const scale_names[] = {
+    [BGME_HALF_HT] = "HT/2", "HT", "HT'/2", "ET", "mT", "shat"};
+
 static bgme_status read_scale(pair p, void *field)
 {
-    static const char *const names[] = {[BGME_HALF_HT] = "ht/2", "ht", "ht'/2", "et", "mt", "shat"};
     bgme_scale *scale = field;
     for (scale->kind = BGME_HALF_HT; scale->kind < BGME_FIXED_SCALE; scale->kind++)
-        if (bgme_span_is(p.value, names[scale->kind])) return BGME_OK;
+        if (bgme_span_is(p.value, scale_names[scale->kind])) return BGME_OK;
     if (read_positive(p, &scale->gev) == BGME_OK) return BGME_OK;
     return bad_value(p, "a positive number of GeV, or one of: HT/2 HT HT'/2 ET mT shat");
-}
-
-static bgme_status read_switch(pair p, void *field)
-{
-    return pick_keyword(p, (const char *const[]){"off", "on", NULL}, field);
-}
-
-static bgme_status read_beams(pair p, void *field)
-{
-    return pick_keyword(p, (const char *const[]){"pp", "ppbar", NULL}, field);
-}
-
-static bgme_status read_phase_space(pair p, void *field)
-{
-    return pick_keyword(p, (const char *const[]){"recursive", "rambo", NULL}, field);
-}
-
-static bgme_status read_sampler(pair p, void *field)
-{
-    return pick_keyword(p, (const char *const[]){"auto", "vegas", "network", NULL}, field);
 }
 
 static bgme_status read_pdf(pair p, void *field)
@@ -76,62 +58,70 @@ static bgme_status read_block(pair p, void *field)
     return bad_value(p, "a whole number from 1 to 1048576");
 }
 
-/* A trained state depends on the settings that have a type here. */
-enum { OF_THE_RUN, NUMBER, KEYWORD, SCALE };
+static const char *const switches[] = {"off", "on", NULL}, *const beams[] = {"pp", "ppbar", NULL},
+                         *const phase_spaces[] = {"recursive", "rambo", NULL},
+                         *const samplers[] = {"auto", "vegas", "network", NULL};
+
+/* A trained state depends on the settings of the physics. */
+enum { OF_THE_RUN, OF_PHYSICS };
 
 static const struct setting {
     const char *key;
     size_t field;
     bgme_status (*read)(pair, void *field);
-    int type;
+    int kind;
+    const char *const *keywords; /* In the place of `read`. */
 } known[] = {
-    {"sqrt_s", FIELD(sqrt_s), read_positive, NUMBER},
-    {"pt_min", FIELD(jets.pt_min), read_not_negative, NUMBER},
-    {"eta_max", FIELD(jets.eta_max), read_positive, NUMBER},
-    {"dr_min", FIELD(jets.dr_min), read_not_negative, NUMBER},
-    {"mjj_min", FIELD(mjj_min), read_not_negative, NUMBER},
-    {"kt_min", FIELD(kt_min), read_not_negative, NUMBER},
-    {"kt_radius", FIELD(kt_radius), read_positive, NUMBER},
-    {"cut_decays", FIELD(cut_decays), read_switch, KEYWORD},
-    {"lepton_pt_min", FIELD(leptons.pt_min), read_not_negative, NUMBER},
-    {"lepton_eta_max", FIELD(leptons.eta_max), read_positive, NUMBER},
-    {"lepton_dr_min", FIELD(leptons.dr_min), read_not_negative, NUMBER},
-    {"mll_min", FIELD(mll_min), read_not_negative, NUMBER},
-    {"mll_max", FIELD(mll_max), read_positive, NUMBER},
-    {"b_pt_min", FIELD(b_quarks.pt_min), read_not_negative, NUMBER},
-    {"b_eta_max", FIELD(b_quarks.eta_max), read_positive, NUMBER},
-    {"b_dr_min", FIELD(b_quarks.dr_min), read_not_negative, NUMBER},
-    {"missing_pt_min", FIELD(missing_pt_min), read_not_negative, NUMBER},
-    {"heavy_pt_min", FIELD(heavy_pt_min), read_not_negative, NUMBER},
-    {"isolation_radius", FIELD(isolation_radius), read_not_negative, NUMBER},
-    {"isolation_share", FIELD(isolation_share), read_positive, NUMBER},
-    {"isolation_power", FIELD(isolation_power), read_positive, NUMBER},
-    {"energy_1", FIELD(energies[0]), read_positive, NUMBER},
-    {"energy_2", FIELD(energies[1]), read_positive, NUMBER},
-    {"beams", FIELD(antiproton), read_beams, KEYWORD},
-    {"pdf", FIELD(pdf), read_pdf, OF_THE_RUN},
-    {"scale", FIELD(scale), read_scale, OF_THE_RUN},
-    {"mur", FIELD(scales[BGME_MUR]), read_scale, SCALE},
-    {"muf", FIELD(scales[BGME_MUF]), read_scale, SCALE},
-    {"mur_factor", FIELD(factors[BGME_MUR]), read_positive, NUMBER},
-    {"muf_factor", FIELD(factors[BGME_MUF]), read_positive, NUMBER},
-    {"scale_weights", FIELD(scale_weights), read_switch, OF_THE_RUN},
-    {"pdf_weights", FIELD(pdf_weights), read_switch, OF_THE_RUN},
-    {"phase_space", FIELD(rambo), read_phase_space, KEYWORD},
-    {"sampler", FIELD(sampler), read_sampler, OF_THE_RUN},
-    {"rel_error", FIELD(rel_error), read_fraction, OF_THE_RUN},
-    {"overweight", FIELD(overweight), read_fraction, OF_THE_RUN},
-    {"weighted", FIELD(weighted), read_switch, OF_THE_RUN},
-    {"total_events", FIELD(total_events), read_whole, OF_THE_RUN},
-    {"seed", FIELD(seed), read_whole, OF_THE_RUN},
-    {"block", FIELD(block), read_block, OF_THE_RUN},
+    {"sqrt_s", FIELD(sqrt_s), read_positive, OF_PHYSICS, NULL},
+    {"pt_min", FIELD(jets.pt_min), read_not_negative, OF_PHYSICS, NULL},
+    {"eta_max", FIELD(jets.eta_max), read_positive, OF_PHYSICS, NULL},
+    {"dr_min", FIELD(jets.dr_min), read_not_negative, OF_PHYSICS, NULL},
+    {"mjj_min", FIELD(mjj_min), read_not_negative, OF_PHYSICS, NULL},
+    {"kt_min", FIELD(kt_min), read_not_negative, OF_PHYSICS, NULL},
+    {"kt_radius", FIELD(kt_radius), read_positive, OF_PHYSICS, NULL},
+    {"cut_decays", FIELD(cut_decays), NULL, OF_PHYSICS, switches},
+    {"lepton_pt_min", FIELD(leptons.pt_min), read_not_negative, OF_PHYSICS, NULL},
+    {"lepton_eta_max", FIELD(leptons.eta_max), read_positive, OF_PHYSICS, NULL},
+    {"lepton_dr_min", FIELD(leptons.dr_min), read_not_negative, OF_PHYSICS, NULL},
+    {"mll_min", FIELD(mll_min), read_not_negative, OF_PHYSICS, NULL},
+    {"mll_max", FIELD(mll_max), read_positive, OF_PHYSICS, NULL},
+    {"b_pt_min", FIELD(b_quarks.pt_min), read_not_negative, OF_PHYSICS, NULL},
+    {"b_eta_max", FIELD(b_quarks.eta_max), read_positive, OF_PHYSICS, NULL},
+    {"b_dr_min", FIELD(b_quarks.dr_min), read_not_negative, OF_PHYSICS, NULL},
+    {"missing_pt_min", FIELD(missing_pt_min), read_not_negative, OF_PHYSICS, NULL},
+    {"heavy_pt_min", FIELD(heavy_pt_min), read_not_negative, OF_PHYSICS, NULL},
+    {"isolation_radius", FIELD(isolation_radius), read_not_negative, OF_PHYSICS, NULL},
+    {"isolation_share", FIELD(isolation_share), read_positive, OF_PHYSICS, NULL},
+    {"isolation_power", FIELD(isolation_power), read_positive, OF_PHYSICS, NULL},
+    {"energy_1", FIELD(energies[0]), read_positive, OF_PHYSICS, NULL},
+    {"energy_2", FIELD(energies[1]), read_positive, OF_PHYSICS, NULL},
+    {"beams", FIELD(antiproton), NULL, OF_PHYSICS, beams},
+    {"pdf", FIELD(pdf), read_pdf, OF_THE_RUN, NULL},
+    {"scale", FIELD(scale), read_scale, OF_THE_RUN, NULL},
+    {"mur", FIELD(scales[BGME_MUR]), read_scale, OF_PHYSICS, NULL},
+    {"muf", FIELD(scales[BGME_MUF]), read_scale, OF_PHYSICS, NULL},
+    {"mur_factor", FIELD(factors[BGME_MUR]), read_positive, OF_PHYSICS, NULL},
+    {"muf_factor", FIELD(factors[BGME_MUF]), read_positive, OF_PHYSICS, NULL},
+    {"scale_weights", FIELD(scale_weights), NULL, OF_THE_RUN, switches},
+    {"pdf_weights", FIELD(pdf_weights), NULL, OF_THE_RUN, switches},
+    {"phase_space", FIELD(rambo), NULL, OF_PHYSICS, phase_spaces},
+    {"sampler", FIELD(sampler), NULL, OF_THE_RUN, samplers},
+    {"rel_error", FIELD(rel_error), read_fraction, OF_THE_RUN, NULL},
+    {"overweight", FIELD(overweight), read_fraction, OF_THE_RUN, NULL},
+    {"weighted", FIELD(weighted), NULL, OF_THE_RUN, switches},
+    {"total_events", FIELD(total_events), read_whole, OF_THE_RUN, NULL},
+    {"seed", FIELD(seed), read_whole, OF_THE_RUN, NULL},
+    {"block", FIELD(block), read_block, OF_THE_RUN, NULL},
     {0},
 };
 
 static bgme_status read_setting(pair p, bgme_settings *settings)
 {
     for (const struct setting *s = known; s->key; s++)
-        if (bgme_span_is(p.key, s->key)) return s->read(p, (char *)settings + s->field);
+        if (bgme_span_is(p.key, s->key)) {
+            void *field = (char *)settings + s->field;
+            return s->read ? s->read(p, field) : pick_keyword(p, s->keywords, field);
+        }
     bgme_error_set("unknown setting '%.*s'; the settings are", BGME_SPAN_ARGS(p.key));
     for (const struct setting *s = known; s->key; s++) bgme_error_append(" %s", s->key);
     return BGME_ERR_OPTION;
@@ -178,16 +168,16 @@ bgme_status bgme_settings_parse(const char *text, bgme_settings *settings)
     return status == BGME_OK ? check_together(settings) : status;
 }
 
-/* A dynamic scale is minus the number of its kind. */
-const char *bgme_settings_physics(const bgme_settings *settings, int index, double *value)
+const char *bgme_settings_physics(const bgme_settings *settings, int index, const char **word,
+                                  double *number)
 {
     const struct setting *s = known;
-    while (s->key && (s->type == OF_THE_RUN || index-- > 0)) s++;
+    while (s->key && (s->kind == OF_THE_RUN || index-- > 0)) s++;
     const void *field = (const char *)settings + s->field;
-    const bgme_scale *scale = field;
-    *value = s->type == NUMBER                 ? *(const double *)field
-             : s->type != SCALE                ? *(const int *)field
-             : scale->kind == BGME_FIXED_SCALE ? scale->gev
-                                               : -scale->kind;
+    const bgme_scale *scale = s->read == read_scale ? field : NULL;
+    *word = s->keywords                                ? s->keywords[*(const int *)field]
+            : scale && scale->kind != BGME_FIXED_SCALE ? scale_names[scale->kind]
+                                                       : NULL;
+    *number = scale ? scale->gev : s->keywords ? 0 : *(const double *)field;
     return s->key;
 }

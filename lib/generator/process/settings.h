@@ -29,8 +29,9 @@ typedef struct bgme_settings {
 
 bgme_status bgme_settings_parse(const char *text, bgme_settings *settings);
 
-/* The settings that a trained state depends on, as numbers, counted from 0. NULL after the last.
- * The PDF is not among them. */
-const char *bgme_settings_physics(const bgme_settings *settings, int index, double *value);
+/* The keys of the settings that a trained state depends on, but for the PDF, counted from 0; NULL
+ * after the last. The value is a word, or a number if that is NULL. */
+const char *bgme_settings_physics(const bgme_settings *settings, int index, const char **word,
+                                  double *number);
 
 #endif

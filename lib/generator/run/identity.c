@@ -42,10 +42,10 @@ bool bgme_run_list_physics(const bgme_generator *g, bgme_physics_taker *take, vo
                    take_number(take, context, "pdf_member", pdf ? pdf->member : 0) &&
                    take(context, "cut_callback", f->callbacks.cut ? "on" : "off") &&
                    take(context, "scales_callback", f->callbacks.scales ? "on" : "off");
-    const char *key;
+    const char *key, *word;
     double number;
-    for (int i = 0; goes_on && (key = bgme_settings_physics(&f->settings, i, &number)); i++)
-        goes_on = take_number(take, context, key, number);
+    for (int i = 0; goes_on && (key = bgme_settings_physics(&f->settings, i, &word, &number)); i++)
+        goes_on = word ? take(context, key, word) : take_number(take, context, key, number);
     for (int i = 0; goes_on && (key = bgme_process_option_name(group, i)); i++) {
         char value[BGME_OPTION_SIZE] = "";
         bgme_process_get_option(group, key, value, sizeof value);

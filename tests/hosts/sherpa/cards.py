@@ -148,9 +148,11 @@ class Integral:
     integrator: str
     settings: dict[str, Any]
     nlo_part: str = ""
+    error: float = 0.01
 
     def card(self, integrator: str) -> dict[str, Any]:
         processes = {"PROCESSES": [block(self.process, self.electroweak, integrator)]}
+        processes["PROCESSES"][0][self.process]["Integration_Error"] = self.error
         if self.nlo_part:
             processes["PROCESSES"][0][self.process] |= {
                 "NLO_Mode": "Fixed_Order",
@@ -171,6 +173,10 @@ def jets(count: int, least_pt: float, *more_cuts: list[Any]) -> dict[str, Any]:
 LEP = {"BEAMS": [11, -11], "BEAM_ENERGIES": 45.6, "PDF_LIBRARY": "None"}
 Z_WINDOW = ["Mass", 11, -11, 66, 116]
 
+# With its mapping of subprocesses onto each other, Comix's sum is not that of its parts.
+UNMAPPED = {"COMIX": {"ALLOW_MAPPING": 0}, "KFACTOR_ALLOW_MAPPING": False}
+SUBTRACTED = UNMAPPED | {"DIPOLES": {"AMIN": 1e-5}}
+
 INTEGRALS = [
     Integral("21 21 -> 21 21 21", 0, "VHAAG", LHC | jets(3, 60)),
     Integral(
@@ -185,4 +191,7 @@ INTEGRALS = [
     Integral("11 -11 -> 93 93 93", 2, "VHAAG", LEP | jets(3, 10)),
     Integral("11 -11 -> 93 93 93 93", 2, "VHAAG", LEP | jets(4, 10)),
     Integral("93 93 -> 11 -11 93", 2, "BoostedRambo", LHC | jets(1, 30, Z_WINDOW)),
+    Integral(
+        "11 -11 -> 93 93 93", 2, "Rambo", LEP | jets(3, 15) | SUBTRACTED, "RS", 0.1
+    ),
 ]

@@ -133,7 +133,7 @@ def compare_integrals(bench: Bench, case: cards.Integral) -> bool:
     theirs, their_error, their_time, _ = integrate(bench, case.card("Default") | COMIX)
     error = math.hypot(our_error, their_error)
     return report(
-        abs(ours - theirs) < 3 * error < 0.06 * theirs,
+        abs(ours - theirs) < 3 * error < 6 * case.error * abs(theirs),
         f"{case.process:26} bgme {ours:.6g} +- {our_error:.3g} pb, {our_time:.0f} s, "
         f"{calls(log)} calls; Comix {theirs:.6g} +- {their_error:.3g} pb, {their_time:.0f} s; "
         f"pull {(ours - theirs) / error:+.1f}",
