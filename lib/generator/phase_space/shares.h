@@ -18,6 +18,8 @@ BGME_KERNEL double light_numerator(const bgme_peak *peak, double (*p)[4], double
     return numerator;
 }
 
+/* Far from its pole, a peak gives way to channels without it. But a light pair of fermions may have
+ * no such rival. */
 BGME_KERNEL double enhancement_by(const bgme_peak *peak, double (*p)[4], double hard2)
 {
     const uint32_t beams = peak->kind == BGME_T_CHANNEL ? 3 : 0;
@@ -28,7 +30,7 @@ BGME_KERNEL double enhancement_by(const bgme_peak *peak, double (*p)[4], double 
     const double q2 = mass2_of(q);
     double sum = 0;
     if (peak->is_light)
-        sum = (peak->kind == BGME_S_CHANNEL) +
+        sum = (peak->kind == BGME_S_CHANNEL && !peak->bosons) +
               light_numerator(peak, p, q[0], hard2) /
                   (fabs(q2 - square(peak->light_mass)) + peak->floor);
     for (int i = 0; i < peak->n_poles; i++)

@@ -34,7 +34,7 @@
 #define LARGEST_WEIGHT 50
 
 /* The share of the channels that stays spread evenly. */
-#define EVEN_SHARE 0.005
+#define EVEN_SHARE 0.02
 
 /* A point in the store. It stands for `multiplicity` of those that were drawn. */
 typedef struct stored {
