@@ -134,7 +134,8 @@ static void check_singular_events(const char *text, const char *options)
         double bound;
     } ways[] = {{"precision=float", "precision=float rescue=off", 1e-3},
                 {"precision=mixed", NULL, 1e-3},
-                {"precision=double", "precision=double rescue=off", 1e-8}};
+                {"precision=double", "precision=double rescue=off", 1e-8},
+                {"rescue=coarse", NULL, 1e-3}};
     bgme_process *process = create(text, options);
     double *momenta = draw_singular_events(process, 3000, 6, 1, N);
     const bgme_batch batch = {.n_events = N, .momenta = momenta};

@@ -103,6 +103,9 @@ class Production(ProtonTest):
             self.assertEqual(int(element.text.split()[1]), 1 + len(outgoing(event, 21)))
             resonances = [p.pdg for p in event.particles if p.status == 2]
             self.assertEqual(resonances, [6, 24, -6])
+        self.assertEqual(
+            len(self.evaluate((self.folder / "events.lhe").read_bytes())), 600
+        )
         gluons = [outgoing(e, 21) for e in file.events]
         kts = [pt(g) for some in gluons for g in some]
         kts += [

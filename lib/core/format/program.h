@@ -155,7 +155,8 @@ typedef struct bgme_rounding_check {
     uint8_t indefinite; /* As the colour sums are. */
     uint8_t is_part;    /* The value is that of some helicities, or a draw. */
     /* Helicities that the caller chooses, and draws of colours, often have the value zero. */
-    uint8_t may_vanish, unused[7];
+    uint8_t may_vanish;
+    uint8_t is_coarse, unused[6]; /* It is held to the limit of single precision. */
 } bgme_rounding_check;
 
 /* The first cells of BGME_OP_ESTIMATE, its last sums, and the words of one of a sum's terms. */

@@ -23,7 +23,7 @@ static const struct keyword_option {
     {"colour_sum", FIELD(colour_sum), {"auto", "fused", "cublas"}},
     {"gpu_scheme", FIELD(scheme), {"auto", "block", "thread"}},
     {"precision", FIELD(precision), {"double", "mixed", "float", "double-double"}},
-    {"rescue", FIELD(rescue), {"on", "off"}},
+    {"rescue", FIELD(rescue), {"on", "off", "coarse"}},
     {"average", FIELD(average), {"on", "off"}},
     {"symmetry_factor", FIELD(symmetry_factor), {"on", "off"}},
     {"momenta", FIELD(momenta), {"check", "repair", "trust"}},

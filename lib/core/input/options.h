@@ -18,7 +18,7 @@ enum {
     BGME_PRECISION_FLOAT,
     BGME_PRECISION_DOUBLE_DOUBLE
 };
-enum { BGME_ON, BGME_OFF };
+enum { BGME_ON, BGME_OFF, BGME_RESCUE_COARSE };
 /* Those of `model`, `colour`, `helicity` and `momenta` are where they are used. */
 enum { BGME_WIDTHS_FIXED, BGME_WIDTHS_COMPLEX };
 enum { BGME_WIDTHS_EVERYWHERE, BGME_WIDTHS_IN_DECAYS };

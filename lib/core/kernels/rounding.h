@@ -115,7 +115,7 @@ BGME_KERNEL judgement judge_rounding(const bgme_signature *signature, rounding r
         ratio = mul_add(ratio, ratio * splat(sums * sums / (error * error * error * error)), ratio);
     }
     v.error2 = ratio + r.floor;
-    const double limit = (check->single_colour_sum ? BGME_SINGLE_LIMIT : BGME_DOUBLE_LIMIT) /
+    const double limit = (check->is_coarse ? BGME_SINGLE_LIMIT : BGME_DOUBLE_LIMIT) /
                          (check->is_part ? BGME_MARGIN_FOR_PARTS : 1);
     const lane doubted = splat(BGME_EVENT_IMPRECISE);
     lane outcome = choose(v.error2 <= splat(limit * limit), status, doubted);

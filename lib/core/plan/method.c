@@ -92,7 +92,7 @@ bgme_method bgme_method_resolve(const bgme_options *options, bgme_purpose purpos
         .single_colour_sum =
             o.precision == BGME_PRECISION_FLOAT || o.precision == BGME_PRECISION_MIXED,
         .double_double = o.precision == BGME_PRECISION_DOUBLE_DOUBLE,
-        .estimates_rounding = o.rescue == BGME_ON && o.precision != BGME_PRECISION_DOUBLE_DOUBLE &&
+        .estimates_rounding = o.rescue != BGME_OFF && o.precision != BGME_PRECISION_DOUBLE_DOUBLE &&
                               purpose <= BGME_FOR_FIXED_HELICITIES,
         .average = o.average == BGME_ON,
         .symmetry_factor = o.symmetry_factor == BGME_ON,

@@ -380,6 +380,8 @@ void bgme_plan_rounding(bgme_plan *plan)
     plan->signature.rounding =
         (bgme_rounding_check){.single_currents = single_terms,
                               .single_colour_sum = method->single_colour_sum,
+                              .is_coarse = method->single_colour_sum ||
+                                           plan->request->options->rescue == BGME_RESCUE_COARSE,
                               .is_part = method->one_state || method->draws_colours || polarised,
                               .may_vanish = method->helicity == BGME_HELICITY_FIXED ||
                                             method->adds_orderings || polarised};

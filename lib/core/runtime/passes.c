@@ -8,7 +8,7 @@ bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *event
     *passes =
         (bgme_passes){.has_helicities = events->helicities || family->signature.strategy.helicity ==
                                                                   BGME_HELICITY_SAMPLED,
-                      .runs_twice = group->options.rescue == BGME_ON &&
+                      .runs_twice = group->options.rescue != BGME_OFF &&
                                     bgme_precision_of_try(&group->options, try_number) ==
                                         BGME_PRECISION_DOUBLE_DOUBLE};
     bgme_status status = bgme_family_engine(

@@ -36,8 +36,8 @@ BGME_KERNEL void take_step(const bgme_job *job, const bgme_network *network, til
                            uint32_t first, int count, int step)
 {
     const bgme_layer *layer = network ? &network->layers[step] : NULL;
-    question asked[BGME_TILE];
-    double x[BGME_TILE];
+    question asked[BGME_TILE] = {{0, 0}};
+    double x[BGME_TILE] = {0};
     t->pass.count = 0;
     for (int i = 0; i < count; i++) {
         draft *d = &t->drafts[i];

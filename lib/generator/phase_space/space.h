@@ -56,7 +56,7 @@ typedef struct bgme_splitting {
     double pt_scale; /* Its t-channel poles level off below this pT. */
 } bgme_splitting;
 
-typedef enum bgme_step_kind {
+typedef enum bgme_channel_step_kind {
     BGME_MASS_SHAPE, /* These four are about a node, */
     BGME_MASS,
     BGME_POLAR_ANGLE,
@@ -70,12 +70,12 @@ typedef enum bgme_step_kind {
     BGME_RECOIL,
     BGME_RAMBO_MASS,
     BGME_RAMBO
-} bgme_step_kind;
+} bgme_channel_step_kind;
 
 /* Turns at most one random number into a part of the event. */
-typedef struct bgme_step {
+typedef struct bgme_channel_step {
     uint8_t kind, subject;
-} bgme_step;
+} bgme_channel_step;
 
 /* One way to build an event: jets in falling order of pT, and a system that takes their recoil and
  * splits as a tree. Where the system would have too few members, the hardest jets join it. */
@@ -87,7 +87,7 @@ typedef struct bgme_channel {
     int n_jets, n_system_jets;
     int jets[BGME_MAX_LEGS]; /* Their legs. They are made there, and dealt out at the end. */
     int n_steps;
-    bgme_step steps[BGME_MAX_STEPS];
+    bgme_channel_step steps[BGME_MAX_STEPS];
 } bgme_channel;
 
 /* A resonance of a decay chain, and a propagator of the same species that holds it. */

@@ -29,7 +29,7 @@ BGME_KERNEL bool has_step(const draft *d, int step)
     return d->weight > 0 && step < d->channel->n_steps;
 }
 
-BGME_KERNEL question ask(const draft *d, bgme_step step)
+BGME_KERNEL question ask(const draft *d, bgme_channel_step step)
 {
     const int for_azimuth = d->n_azimuths ? BGME_ANY_NUMBER : BGME_NO_QUESTION;
     int legs[BGME_MAX_LEGS];
@@ -50,7 +50,7 @@ BGME_KERNEL question ask(const draft *d, bgme_step step)
 }
 
 /* Without a question, x is 1/2. */
-BGME_KERNEL void answer(draft *d, bgme_step step, double x)
+BGME_KERNEL void answer(draft *d, bgme_channel_step step, double x)
 {
     d->n_clues = 0;
     switch (step.kind) {

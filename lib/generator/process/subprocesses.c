@@ -135,7 +135,7 @@ static bgme_status file_subprocess(bgme_subprocesses *list, const bgme_settings 
     return budget.status;
 }
 
-/* With the caller's options and the run's seed. */
+/* With the caller's options and the run's seed. A weight needs no eight digits. */
 static bgme_status plan(const char *process, const char *options, uint64_t seed, bgme_process **out)
 {
     pair p;
@@ -145,7 +145,8 @@ static bgme_status plan(const char *process, const char *options, uint64_t seed,
                              "give the seed as a setting of the run, not among the "
                              "options of the matrix elements");
     char *all = NULL;
-    if (asprintf(&all, "%s seed=%" PRIu64, options, seed) < 0) return BGME_NO_MEMORY();
+    if (asprintf(&all, "rescue=coarse %s seed=%" PRIu64, options, seed) < 0)
+        return BGME_NO_MEMORY();
     const bgme_status status = bgme_core(bgme_process_create(process, all, out));
     free(all);
     return status;

@@ -188,10 +188,11 @@ uint64_t bgme_tree_build(const bgme_space *space, const bgme_externals *o, const
     return b.signature + jets;
 }
 
-static void add_steps(bgme_channel *c, bgme_step_kind first, bgme_step_kind last, int subject)
+static void add_steps(bgme_channel *c, bgme_channel_step_kind first, bgme_channel_step_kind last,
+                      int subject)
 {
     for (int kind = first; kind <= (int)last; kind++)
-        c->steps[c->n_steps++] = (bgme_step){(uint8_t)kind, (uint8_t)subject};
+        c->steps[c->n_steps++] = (bgme_channel_step){(uint8_t)kind, (uint8_t)subject};
 }
 
 static void add_splitting(bgme_channel *c, int n_legs, int index)

@@ -98,7 +98,7 @@ static double probability_up_to(const float *edges, double x)
     return probability_below(edges, bin) + (x - edges[bin]) * density_in_bin(edges, bin);
 }
 
-static bool is_choice(bgme_step step)
+static bool is_choice(bgme_channel_step step)
 {
     return step.kind == BGME_MASS_SHAPE || step.kind == BGME_JET_FLAVOUR ||
            step.kind == BGME_JET_SECTOR;

@@ -136,7 +136,8 @@ static bgme_status add_up_steps(const struct hard_process *process, const char *
 const struct requested_process *request_of(const struct origin *origin,
                                            const struct hard_process *process)
 {
-    if (origin->program == BGME) return origin->requests;
+    const bool is_listed = process->id > 0 && (size_t)process->id <= origin->n_requests;
+    if (origin->program == BGME) return origin->requests + (is_listed ? process->id - 1 : 0);
     struct text production = {0};
     const int n_produced = spell_with(process, process->n_resonances, &production);
     text_free(&production);
@@ -147,7 +148,7 @@ bgme_status choose_orders(const struct origin *origin, const struct hard_process
                           const char *options, struct text *orders, struct text *note)
 {
     if (origin->program == BGME) {
-        text_add_words(orders, orders_of(origin->requests));
+        text_add_words(orders, orders_of(request_of(origin, process)));
         return BGME_OK;
     }
     struct text production = {0};

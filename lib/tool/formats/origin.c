@@ -93,7 +93,9 @@ static bool read_ours(struct origin *origin, struct lhe *lhe, bool has_card)
     struct text parameters = lhe_content(lhe, &lhe->parameters), fault = {0};
     const char *options = text_string(&given);
     origin->program = BGME;
-    origin_add_request(origin, 1, text_string(&process));
+    char *list = process.chars;
+    do origin_add_request(origin, (int)origin->n_requests + 1, list ? strsep(&list, ";") : "");
+    while (list);
     text_add(&origin->pdf, options_value(text_string(&settings), "pdf"));
 
     /* Without a param_card, the options alone give every parameter, even one that is too far from

@@ -13,10 +13,10 @@ from programs import LHC, bgme
 # The events to train for, those to make, and those of the other tool's long run.
 ROWS = {
     "t t~ 2j": (2e6, 200000, 40000),
-    "t t~ 3j": (1e6, 30000, 1500),
-    "t t~ 4j": (2e4, 2000, 0),
-    "e+ e- 3j": (2e6, 100000, 4000),
-    "e+ e- 4j": (5e5, 20000, 300),
+    "t t~ 3j": (8e5, 20000, 1500),
+    "t t~ 4j": (15000, 1000, 0),
+    "e+ e- 3j": (1e6, 100000, 4000),
+    "e+ e- 4j": (2e5, 10000, 300),
     "b e+ ve b~ mu- vm~ j": (3e4, 10000, 100),
 }
 
