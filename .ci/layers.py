@@ -35,7 +35,7 @@ USES = {
     "lib/core/api": [
         "backends",
         "colour",
-        *core("support kernels input plan emit runtime"),
+        *core("support kernels model input plan emit runtime"),
     ],
     "lib/sampling": core("support kernels model input"),
     "lib/sampling/api": ["backends", "lib/sampling", *core("support")],
