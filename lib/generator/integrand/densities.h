@@ -78,7 +78,7 @@ BGME_KERNEL stencil stencil_at(const bgme_pdf_table *table, int axis, double val
                              after > 0 ? end * width / (2 * after) : 0};
     const double rise =
         t * t * (3 - 2 * t) + (before > 0 ? start / 2 : start) + (after > 0 ? end / 2 : end);
-    const stencil s = {k - 1, {-outer[0], 1 - rise + outer[0], rise - outer[1], outer[1]}};
+    stencil s = {k - 1, {-outer[0], 1 - rise + outer[0], rise - outer[1], outer[1]}};
     return s;
 }
 
@@ -102,8 +102,8 @@ BGME_KERNEL void look_up(const bgme_pdf_table *table, const bgme_space *space, d
 {
     d->is_extrapolated =
         table->knots && !(scale >= table->least_scale && scale <= table->greatest_scale);
-    const stencil nowhere = {0, {0, 0, 0, 0}};
-    const stencil q = table->knots ? stencil_at(table, BGME_Q_AXIS, scale) : nowhere;
+    stencil q = {0, {0, 0, 0, 0}};
+    if (table->knots) q = stencil_at(table, BGME_Q_AXIS, scale);
     for (int beam = 0; beam < 2; beam++) {
         double *f = d->f[beam];
         for (int k = 0; k < BGME_PDF_FLAVOURS; k++) f[k] = !space->is_hadron[beam];

@@ -171,7 +171,7 @@ BGME_KERNEL void take_jet_azimuth(draft *d, int jet, double x)
 BGME_KERNEL uint32_t deal_jets(draft *d, direction *to)
 {
     const bgme_channel *c = d->channel;
-    double made[BGME_MAX_LEGS][4];
+    double made[BGME_MAX_LEGS][4] = {{0}};
     uint32_t known = 0;
     for (int jet = 0; jet < c->n_jets; jet++) copy_momentum(made[jet], d->p[c->jets[jet]]);
     for (int jet = 0; jet < c->n_jets; jet++) {

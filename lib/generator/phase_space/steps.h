@@ -7,21 +7,19 @@
 #include "lib/generator/phase_space/jets.h"
 #include "lib/generator/phase_space/shares.h"
 
+#include <string.h>
+
 BGME_KERNEL void begin_draft(draft *d, const bgme_space *space, int channel, random_stream random)
 {
+    memset(d, 0, sizeof *d);
     const bgme_channel *c = d->channel = &space->channels[channel];
     d->space = space;
     d->externals = &space->externals[c->subprocess];
     d->random = random;
     d->weight = 1;
-    d->n_azimuths = 0;
-    d->has_recoiled = false;
-    d->legs_left = 0;
-    d->transfer = 0;
     for (int jet = 0; jet < c->n_jets; jet++) d->legs_left |= 1U << c->jets[jet];
     for (int node = 0; node < c->n_nodes; node++) d->mass[node] = c->nodes[node].min_mass;
     if (!space->is_hadron[0] && !space->is_hadron[1]) d->mass[c->root] = space->sqrt_s;
-    set_momentum(d->emitted, 0, 0, 0, 0);
 }
 
 BGME_KERNEL bool has_step(const draft *d, int step)
@@ -75,7 +73,7 @@ BGME_KERNEL void answer(draft *d, bgme_channel_step step, double x)
 BGME_KERNEL void finish_draft(draft *d)
 {
     const int first = d->space->n_incoming, n_legs = d->externals->n_legs;
-    direction to[BGME_MAX_LEGS];
+    direction to[BGME_MAX_LEGS] = {{0, 0}};
     veto_unless(d, passes_cuts(d->externals, first, d->p, to, deal_jets(d, to)));
     if (d->weight == 0) return;
     d->weight *= share_of(d->space, d->channel, d->p);

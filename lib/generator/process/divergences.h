@@ -9,7 +9,7 @@ bgme_status bgme_check_poles(const bgme_subprocess_class *subprocess, const bgme
 
 /* An exchanged particle that is on shell somewhere within the cuts. It needs the channels. */
 bgme_status bgme_check_exchanges(const bgme_process *handle, const bgme_space *space,
-                                 const bgme_externals *externals);
+                                 const bgme_externals *o);
 
 /* Whether a propagator is a resonance, with a mass within `margin` of what its legs can have. */
 bool bgme_can_resonate(const bgme_externals *o, const bgme_space *space, uint32_t legs, double mass,

@@ -6,11 +6,10 @@
 
 /* Of the space, it needs the beams. Returns a number that is the same for two families if their
  * channels are. */
-uint64_t bgme_tree_build(const bgme_space *space, const bgme_externals *externals,
-                         const bgme_peaks *peaks, bgme_peak_set family, bgme_channel *channel);
+uint64_t bgme_tree_build(const bgme_space *space, const bgme_externals *o, const bgme_peaks *peaks,
+                         bgme_peak_set family, bgme_channel *c);
 
 /* Lists the steps that draw a channel, or that draw all its legs by RAMBO. */
-void bgme_tree_list_steps(const bgme_space *space, int n_legs, bool by_rambo,
-                          bgme_channel *channel);
+void bgme_tree_list_steps(const bgme_space *space, int n_legs, bool by_rambo, bgme_channel *c);
 
 #endif

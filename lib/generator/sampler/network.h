@@ -18,7 +18,7 @@
 #define BGME_FLOOR 2e-3
 
 enum {
-    LANE_FLOATS = sizeof(lane) / sizeof(float),
+    LANE_FLOATS = sizeof(lane) / 4,
     ROWS = BGME_TILE < 4 ? 1 : 4, /* With COLUMNS lanes of each, they fill the registers. */
     COLUMNS = LANE_FLOATS == 16 ? 4 : 2
 };
