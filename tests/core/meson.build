@@ -8,6 +8,7 @@ foreach name : ['batches', 'chains', 'choices', 'correlators', 'groups', 'input'
     env: test_env,
     suite: ['core', {
       'choices': 'statistics', 'oracle': 'slow', 'random_correlators': 'slow', 'strategies': 'slow',
+      'rounding': 'statistics',
     }.get(name, [])],
     timeout: 300,
   )

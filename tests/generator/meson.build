@@ -66,7 +66,7 @@ foreach run : generator_runs
     workdir: meson.current_source_dir(),
     env: generator_env + run[2],
     depends: [bgme_tool, mpi_module, run[3]],
-    suite: 'generator',
+    suite: run[1] == 'test_production' ? ['generator', 'slow'] : 'generator',
     timeout: 300,
   )
 endforeach
