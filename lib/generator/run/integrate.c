@@ -13,10 +13,10 @@ enum { FEWEST_ITERATIONS = 5, MOST_ITERATIONS = 15 };
 
 #define POINTS_BEFORE_GIVING_UP 4e6
 
-/* From a Pareto index of 0.7 on, a mean converges too slowly for its error to tell
- * (arXiv:1507.02646). That matters if a few points make up the variance. The run then goes on,
- * until its error is SAFETY times below the one asked for, or it has PATIENCE times the points. */
-#define HEAVY_TAIL 0.7
+/* Somewhat beyond a Pareto index of 1/2, a mean converges too slowly for its error to tell. That
+ * matters if a few points make up the variance. The run then goes on, until its error is SAFETY
+ * times below the one asked for, or it has PATIENCE times the points. */
+#define HEAVY_TAIL 0.6
 #define FEW_POINTS 0.05
 #define SAFETY 4.0
 #define PATIENCE 16.0

@@ -33,8 +33,10 @@
 /* In typical weights: no larger one pulls harder, so that a single point cannot take over. */
 #define LARGEST_WEIGHT 50
 
-/* The share of the channels that stays spread evenly. */
-#define EVEN_SHARE 0.02
+/* The share of the points that is spread evenly over the channels: at first much, so that rare ones
+ * are learnt too, and in the end little. */
+#define FIRST_EVEN_SHARE 0.4
+#define LAST_EVEN_SHARE 0.05
 
 /* A point in the store. It stands for `multiplicity` of those that were drawn. */
 typedef struct stored {
@@ -44,6 +46,7 @@ typedef struct stored {
 } stored;
 
 typedef struct channel_odds {
+    double probability; /* Without the even share. */
     double logit, gradient, mean, square;
 } channel_odds;
 
@@ -133,7 +136,8 @@ static void start_network(bgme_trainer *t, const bgme_space *space)
     for (int step = 0; step < space->max_steps; step++)
         t->workers->gradient->transpose(&t->update, step);
     for (int c = 0; c < space->n_channels; c++)
-        t->channels[c].logit = log(t->proposal->probabilities[c]);
+        t->channels[c] = (channel_odds){t->proposal->probabilities[c],
+                                        .logit = log(t->proposal->probabilities[c])};
 }
 
 bgme_status bgme_trainer_create(const bgme_space *space, bgme_proposal *proposal,
@@ -214,7 +218,7 @@ static void set_pulls(bgme_trainer *t, const stored *const *points, double power
                                ((1 - BGME_UNADAPTED_SHARE) * e->density + BGME_UNADAPTED_SHARE);
         const double ratio = density / points[i]->density, size = points[i]->weight / t->typical;
         const double bare =
-            t->proposal->probabilities[e->channel] * e->bare_density / points[i]->density;
+            t->channels[e->channel].probability * e->bare_density / points[i]->density;
         cost += costs[i] = points[i]->multiplicity * bare * (size > 0 ? 1 : t->vetoed_cost);
         moment += moments[i] = points[i]->multiplicity *
                                fmin(size, LARGEST_WEIGHT * fmax(ratio, 1)) *
@@ -225,8 +229,9 @@ static void set_pulls(bgme_trainer *t, const stored *const *points, double power
             moment > 0 ? (float)(costs[i] / cost - moments[i] / moment) : 0;
 }
 
-static void update_channels(bgme_trainer *t)
+static void update_channels(bgme_trainer *t, double progress)
 {
+    const double even = fmax(FIRST_EVEN_SHARE * fmin(1, 4 * (0.9 - progress)), LAST_EVEN_SHARE);
     const int n_channels = t->update.space->n_channels;
     double *probabilities = t->proposal->probabilities, total = 0;
     for (int i = 0; i < BGME_BATCH; i++)
@@ -241,10 +246,12 @@ static void update_channels(bgme_trainer *t)
             odds->logit = fmin(fmax(odds->logit, -20), 20);
             odds->gradient = 0;
         }
-        total += probabilities[c] = exp(odds->logit);
+        total += odds->probability = exp(odds->logit);
     }
-    for (int c = 0; c < n_channels; c++)
-        probabilities[c] = (1 - EVEN_SHARE) * probabilities[c] / total + EVEN_SHARE / n_channels;
+    for (int c = 0; c < n_channels; c++) {
+        t->channels[c].probability /= total;
+        probabilities[c] = (1 - even) * t->channels[c].probability + even / n_channels;
+    }
 }
 
 static void differentiate(void *trainer, size_t tile)
@@ -277,5 +284,5 @@ void bgme_trainer_update(bgme_trainer *t, double progress)
     bgme_workers_run(t->workers, BGME_BATCH_TILES, differentiate, t);
     set_pulls(t, points, LAST_POWER * fmin(1, 2 * progress));
     bgme_workers_run(t->workers, space->max_steps + 1, descend, t);
-    update_channels(t);
+    update_channels(t, progress);
 }
