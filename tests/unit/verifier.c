@@ -7,6 +7,7 @@
 
 typedef double real;
 #define BGME_KERNEL static inline __attribute__((unused))
+#define BGME_UNROLL /* The kernels are not inlined here, so their loops have no known length. */
 #define BGME_CELL_REALS 1
 #define load unchecked_load
 #define store unchecked_store

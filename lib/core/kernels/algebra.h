@@ -23,10 +23,12 @@
 
 #include "lib/core/format/program.h"
 
+#ifndef BGME_UNROLL
 #if defined(__CUDACC__) || defined(__clang__)
 #define BGME_UNROLL _Pragma("unroll")
 #else
 #define BGME_UNROLL _Pragma("GCC unroll 16")
+#endif
 #endif
 
 /* An entry of the coupling table, and how many numbers a lane adds up to one. */

@@ -55,8 +55,8 @@ const struct command generate_command = {
             {.name = "output",
              .letter = 'o',
              .value = "FILE",
-             .help = "an LHE file, gzipped if it ends in .gz; LHEH5 if it ends\n"
-                     "in .h5 or .hdf5; - for standard output"},
+             .help = "an LHE file, gzipped if it ends in .gz; LHEH5 if it\n"
+                     "ends in .h5 or .hdf5; - for standard output"},
             {.name = "events", .letter = 'n', .value = "N", .help = "how many (default: 10000)"},
             {.name = "overweight",
              .value = "X",
