@@ -15,8 +15,10 @@ enum { FEWEST_ITERATIONS = 5, MOST_ITERATIONS = 15 };
 
 /* Somewhat beyond a Pareto index of 1/2, a mean converges too slowly for its error to tell. That
  * matters if a few points make up the variance. The run then goes on, until its error is SAFETY
- * times below the one asked for, or it has PATIENCE times the points. */
+ * times below the one asked for, or it has PATIENCE times the points. The fit is low in just those
+ * runs that missed the largest weights, so a lower index is already a reason to train the network. */
 #define HEAVY_TAIL 0.6
+#define DOUBTFUL_TAIL 0.45
 #define FEW_POINTS 0.05
 #define SAFETY 4.0
 #define PATIENCE 16.0
@@ -38,6 +40,19 @@ bool bgme_run_has_heavy_tail(const bgme_generator *g)
     return e->tail_index > HEAVY_TAIL && e->share_of_largest > FEW_POINTS;
 }
 
+static bool may_train(const bgme_generator *g)
+{
+    return g->integrand.settings.sampler == BGME_SAMPLER_AUTO && !g->integrand.settings.rambo &&
+           g->schedule.n_points == 0;
+}
+
+static bool doubts_tail(const bgme_generator *g)
+{
+    const bgme_estimate *e = &g->estimate;
+    return e->tail_index > (may_train(g) && g->patience == 0 ? DOUBTFUL_TAIL : HEAVY_TAIL) &&
+           e->share_of_largest > FEW_POINTS;
+}
+
 static bool has_its_error(const bgme_generator *g, double n_events)
 {
     return g->stage == BGME_MEASURING && g->tally.n_passed > 0 &&
@@ -49,7 +64,7 @@ static bool is_done(const bgme_generator *g, double n_events)
     const bgme_estimate *e = &g->estimate;
     if (g->stage == BGME_LOADED) return true;
     return has_its_error(g, n_events) &&
-           (!bgme_run_has_heavy_tail(g) || (g->patience > 0 && g->tally.n_points >= g->patience) ||
+           (!doubts_tail(g) || (g->patience > 0 && g->tally.n_points >= g->patience) ||
             SAFETY * e->error < g->integrand.settings.rel_error * fabs(e->mean));
 }
 
@@ -124,9 +139,7 @@ static size_t share_block(bgme_generator *g)
 static bgme_status face_tail(bgme_generator *g)
 {
     g->patience = PATIENCE * g->tally.n_points;
-    const bool may_train =
-        g->integrand.settings.sampler == BGME_SAMPLER_AUTO && !g->integrand.settings.rambo;
-    return may_train && g->schedule.n_points == 0 ? bgme_training_begin(g) : BGME_OK;
+    return may_train(g) ? bgme_training_begin(g) : BGME_OK;
 }
 
 /* Uses the blocks of a step in order, as long as they come from the present density. */
