@@ -33,14 +33,17 @@ typedef enum bgme_kernel {
     BGME_OP_WEDGE,        /* vectors a, b -> antisymmetric tensor */
     BGME_OP_CONTRACT,     /* vector a, tensor b -> vector */
     BGME_OP_TENSOR_DOT,   /* tensors a, b -> scalar */
+    BGME_OP_EPSILON,      /* vectors a, b, c -> vector */
     /* Kinematics: bgme_kinematic_op */
     BGME_OP_ADD_MOMENTA,
     BGME_OP_DENOMINATOR,
     BGME_OP_SPINOR_ROOT,
+    BGME_OP_STRONG_ROOT, /* g_s, from the cell of g_s^2 in the place of a momentum */
     /* External states: bgme_leg_op */
     BGME_OP_LEG_SCALAR,
     BGME_OP_LEG_SPINOR,
     BGME_OP_LEG_VECTOR,
+    BGME_OP_UNIT_VECTOR, /* The constant vector along the axis `first_state`. */
     /* Rows of cells: bgme_rows_op */
     BGME_OP_ZERO,
     BGME_OP_BUTTERFLY,

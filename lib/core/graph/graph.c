@@ -52,7 +52,9 @@ static bgme_spin spin_of_result(bgme_kernel kernel)
     case BGME_OP_VVV:
     case BGME_OP_VVVV:
     case BGME_OP_CONTRACT:
+    case BGME_OP_EPSILON:
     case BGME_OP_ADD_MOMENTA:
+    case BGME_OP_UNIT_VECTOR:
     case BGME_OP_LEG_VECTOR: return BGME_VECTOR;
     case BGME_OP_WEDGE: return BGME_TENSOR;
     default: return BGME_SCALAR;
@@ -95,11 +97,11 @@ void bgme_graph_add_term(bgme_graph *graph, const bgme_term *term)
 
 bgme_node_id bgme_graph_single(bgme_graph *graph, bgme_term term)
 {
-    /* Such terms have at most two operands, and there are fewer than 2^28 nodes. */
+    /* Such terms have at most three operands, and there are fewer than 2^28 nodes. */
     bgme_key key = {{(uint64_t)term.operand[0] << 36 | (uint64_t)term.operand[1] << 8 |
                      (uint64_t)term.kernel << 3 | (uint64_t)term.first_state << 1 | term.half}};
     memcpy(&key.word[1], &term.constant, sizeof term.constant);
-    key.word[2] = (uint64_t)term.coupling;
+    key.word[2] = (uint64_t)term.operand[2] << 32 | (uint64_t)term.coupling;
     bgme_node_id node = 0;
     if (bgme_memo_find(&graph->singles, key, &node)) return node;
     node = bgme_graph_begin(graph);
@@ -130,9 +132,13 @@ bgme_term bgme_graph_scaled(const bgme_graph *graph, double constant, bgme_node_
 
 bgme_node_id bgme_graph_times_strong(bgme_graph *graph, bgme_node_id node, int power)
 {
-    for (; power > 0; power -= 2)
-        node =
-            bgme_graph_single(graph, bgme_graph_scaled(graph, 1, node, bgme_graph_strong(graph)));
+    for (; power > 0; power -= 2) {
+        bgme_node_id factor = bgme_graph_strong(graph);
+        if (power == 1)
+            factor =
+                bgme_graph_single(graph, (bgme_term){1, {factor}, .kernel = BGME_OP_STRONG_ROOT});
+        node = bgme_graph_single(graph, bgme_graph_scaled(graph, 1, node, factor));
+    }
     return node;
 }
 

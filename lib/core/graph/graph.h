@@ -85,7 +85,7 @@ bgme_node_id bgme_graph_single(bgme_graph *graph, bgme_term term);
 bgme_term bgme_graph_scaled(const bgme_graph *graph, double constant, bgme_node_id node,
                             bgme_node_id scalar);
 
-/* The node times an even power of g_s. */
+/* The node times a power of g_s. */
 bgme_node_id bgme_graph_times_strong(bgme_graph *graph, bgme_node_id node, int power);
 
 /* Which indices of operand 0 and of operand 1 a term sums over. */

@@ -129,6 +129,14 @@ BGME_KERNEL vec4 add_contracted_tensor(vec4 a, vec4 part, bool magnetic, vec4 su
                      mul_add(a.t, part.y, sum.y), mul_add(a.t, part.z, sum.z));
 }
 
+/* Adds the vector whose product with any d is epsilon^mu^nu^rho^sigma a_mu b_nu c_rho d_sigma, for
+ * epsilon^0123 = -1. It is c contracted with the dual of the tensor of a and b. */
+BGME_KERNEL vec4 add_epsilon(vec4 a, vec4 b, vec4 c, vec4 sum)
+{
+    sum = add_contracted_tensor(c, add_wedge(b, a, true, zero_vec4()), false, sum);
+    return add_contracted_tensor(c, add_wedge(a, b, false, zero_vec4()), true, sum);
+}
+
 /* The form of what one part gives to factor a_mu_nu b^mu^nu / 2 = factor (B.B' - E.E'). */
 BGME_KERNEL vec4 tensor_form(lane factor, vec4 part, bool magnetic)
 {

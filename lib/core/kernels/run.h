@@ -45,6 +45,7 @@ BGME_KERNEL void run_product_as(const bgme_program *program, const bgme_op *op, 
     case BGME_OP_WEDGE: wedge(&p); break;
     case BGME_OP_CONTRACT: contract_tensor(&p); break;
     case BGME_OP_TENSOR_DOT: dot_tensors(&p); break;
+    case BGME_OP_EPSILON: epsilon(&p); break;
     default: four_vectors(&p); break;
     }
 }
@@ -77,6 +78,7 @@ BGME_KERNEL void run_op(const bgme_program *program, const bgme_op *op, cell *ar
     case BGME_OP_WEDGE: run_product(program, op, arena, BGME_OP_WEDGE); break;
     case BGME_OP_CONTRACT: run_product(program, op, arena, BGME_OP_CONTRACT); break;
     case BGME_OP_TENSOR_DOT: run_product(program, op, arena, BGME_OP_TENSOR_DOT); break;
+    case BGME_OP_EPSILON: run_product(program, op, arena, BGME_OP_EPSILON); break;
     case BGME_OP_ADD_MOMENTA:
         store_vec4(out, add_vec4(load_vec4(arena + op->kinematic.momentum),
                                  load_vec4(arena + op->kinematic.other_momentum)));
@@ -85,9 +87,13 @@ BGME_KERNEL void run_op(const bgme_program *program, const bgme_op *op, cell *ar
         inverse_denominator(&op->kinematic, entries_of(program), arena, out);
         break;
     case BGME_OP_SPINOR_ROOT: spinor_root(&op->kinematic, arena, out); break;
+    case BGME_OP_STRONG_ROOT: store(out, square_root(load(arena + op->kinematic.momentum))); break;
     case BGME_OP_LEG_SCALAR: store(out, splat(1)); break;
     case BGME_OP_LEG_SPINOR: leg_spinor(&op->leg, entries_of(program), arena, out); break;
     case BGME_OP_LEG_VECTOR: leg_vector(&op->leg, entries_of(program), arena, out); break;
+    case BGME_OP_UNIT_VECTOR:
+        for (int mu = 0; mu < 4; mu++) store(out + mu, splat(mu == op->leg.first_state));
+        break;
     case BGME_OP_ZERO:
         for (uint32_t i = 0; i < op->rows.width; i++) store(out + i, splat(0));
         break;

@@ -63,4 +63,18 @@ BGME_KERNEL void dot_tensors(const product *p)
     }
 }
 
+BGME_KERNEL void epsilon(const product *p)
+{
+    for (int i = 0; i < p->a.count; i++) {
+        const vec4 a = scale(splat(p->factor), load_vec4(state(p->a, i)));
+        for (int j = 0; j < p->b.count; j++) {
+            const vec4 b = load_vec4(state(p->b, j));
+            for (int k = 0; k < p->c.count; k++) {
+                cell *out = p->out + place(p->a, i) + place(p->b, j) + place(p->c, k);
+                store_vec4(out, add_epsilon(a, b, load_vec4(state(p->c, k)), vec4_so_far(p, out)));
+            }
+        }
+    }
+}
+
 #endif

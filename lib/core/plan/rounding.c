@@ -44,7 +44,8 @@ static const double of_kernel[BGME_OP_ADD_MOMENTA] = {
     [BGME_OP_SCALE_SCALAR] = 1, [BGME_OP_SCALE_VECTOR] = 1, [BGME_OP_SCALE_SPINOR] = 1,
     [BGME_OP_DOT] = 0.25,       [BGME_OP_PAIR] = 0.5,       [BGME_OP_SLASH] = 1,
     [BGME_OP_CURRENT] = 2,      [BGME_OP_VVV] = 1,          [BGME_OP_VVVV] = 1.5,
-    [BGME_OP_WEDGE] = 0.75,     [BGME_OP_CONTRACT] = 0.5,   [BGME_OP_TENSOR_DOT] = 1.0 / 6};
+    [BGME_OP_WEDGE] = 0.75,     [BGME_OP_CONTRACT] = 0.5,   [BGME_OP_TENSOR_DOT] = 1.0 / 6,
+    [BGME_OP_EPSILON] = 0.375};
 
 static uint32_t find_size(builder *b, bgme_key key, size if_new)
 {
@@ -118,7 +119,7 @@ static uint32_t size_of_leg(builder *b, const bgme_term *term)
 {
     const bgme_legs *legs = &b->plan->legs;
     const bgme_node_id momentum = term->leg + 1U;
-    if (term->kernel == BGME_OP_LEG_SCALAR) return ONE;
+    if (term->kernel == BGME_OP_LEG_SCALAR || term->kernel == BGME_OP_UNIT_VECTOR) return ONE;
     const bool spinor = term->kernel == BGME_OP_LEG_SPINOR;
     const int n_states = legs->n_states[term->leg];
     const bool longitudinal = !spinor && term->first_state + n_states == 3;
@@ -286,6 +287,8 @@ static uint32_t size_of_node(builder *b, bgme_node_id id)
         add_term(b, found, product_of(bgme_colour_states(node->indices), ONE, ONE, ONE, ZERO));
     } else if (!term || term->kernel == BGME_OP_ADD_MOMENTA) {
         found = measure_of(b, id, node->spin == BGME_VECTOR ? 4 : 1U + node->is_complex);
+    } else if (term->kernel == BGME_OP_STRONG_ROOT) {
+        found = measure_of(b, term->operand[0], 0);
     } else if (term->kernel == BGME_OP_DENOMINATOR) {
         found = size_of_denominator(b, id, term);
     } else if (term->kernel < BGME_OP_ADD_MOMENTA) {

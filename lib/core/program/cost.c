@@ -10,7 +10,7 @@ static const struct {
     [BGME_OP_CURRENT] = {32, 4, 4, 0, 8},     [BGME_OP_VVV] = {20, 4, 4, 0, 4},
     [BGME_OP_VVVV] = {22, 4, 4, 4, 4},        [BGME_OP_WEDGE] = {12, 4, 4, 0, 6},
     [BGME_OP_CONTRACT] = {12, 4, 6, 0, 4},    [BGME_OP_TENSOR_DOT] = {6, 6, 6, 0, 1},
-    [BGME_OP_TWIN_DOT] = {4, 4, 4, 0, 2}};
+    [BGME_OP_TWIN_DOT] = {4, 4, 4, 0, 2},     [BGME_OP_EPSILON] = {24, 4, 4, 4, 4}};
 
 static bgme_cost product_cost(uint32_t kernel, const bgme_product_op *p)
 {

@@ -297,7 +297,8 @@ void bgme_lower_product(bgme_lowering *lowering, const bgme_term *term, bgme_pla
     const bgme_graph *graph = &lowering->plan->graph;
     product p = {term,
                  target,
-                 .n_sources = term->kernel == BGME_OP_VVVV ? 3 : 2,
+                 .n_sources =
+                     term->kernel == BGME_OP_VVVV || term->kernel == BGME_OP_EPSILON ? 3 : 2,
                  .others = others,
                  .out = target.at,
                  .all_colours = true,
@@ -317,6 +318,7 @@ static bgme_leg_op leg_op(const bgme_lowering *l, const bgme_term *term)
     const bgme_plan *plan = l->plan;
     const bgme_legs *legs = &plan->legs;
     const int leg = term->leg;
+    if (term->kernel == BGME_OP_UNIT_VECTOR) return (bgme_leg_op){.first_state = term->first_state};
     if (bgme_is_resonance_state(term))
         return (bgme_leg_op){.mass = l->at[term->operand[1]],
                              .at = l->at[term->operand[0]],
