@@ -144,6 +144,11 @@ def test_the_tool_finds_its_library(prefix: Path) -> None:
     )
 
 
+def test_the_converter_finds_its_package(prefix: Path, tmp_path: Path) -> None:
+    moved = shutil.copytree(prefix, tmp_path / "moved", symlinks=True)
+    assert "UFO_DIR" in run(moved / "bin" / "bgme-ufo", "--help", PYTHONPATH="")
+
+
 @pytest.mark.parametrize("version", ["0.9", "1.999", "2"])
 def test_cmake_refuses_other_versions(version: str, tmp_path: Path) -> None:
     project = f"project(user NONE)\nfind_package(bgme {version} REQUIRED)\n"
