@@ -86,7 +86,11 @@ bgme_basis_outcome bgme_basis_init(bgme_basis *basis, bgme_partons partons,
 void bgme_basis_release(bgme_basis *basis)
 {
     free(basis->topologies);
+    free(basis->terms);
+    free(basis->first_term);
     basis->topologies = NULL;
+    basis->terms = NULL;
+    basis->first_term = NULL;
 }
 
 bgme_ordering bgme_basis_ordering(const bgme_basis *basis, size_t topology, size_t permutation)

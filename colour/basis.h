@@ -9,6 +9,11 @@
 
 #include "colour/ordering.h"
 
+typedef struct bgme_basis_term {
+    bgme_legmap flow; /* See flow.h. */
+    double coefficient;
+} bgme_basis_term;
+
 typedef struct bgme_basis {
     bgme_partons partons;
     int n_free; /* All but the fixed ones, and those that close a ring. */
@@ -17,6 +22,10 @@ typedef struct bgme_basis {
     bool has_fixed_gluons;
     size_t n_topologies;
     bgme_ordering *topologies;
+    /* For other vertices than QCD's, else NULL: no gluon is free, and topology t stands for the sum
+     * of the terms from first_term[t] up to first_term[t + 1]. */
+    bgme_basis_term *terms;
+    size_t *first_term;
 } bgme_basis;
 
 typedef struct bgme_basis_rules {

@@ -42,11 +42,25 @@ static void collect_term(void *context, bgme_flow flow, double coefficient, int 
     c->expansion->terms[c->latest[index] - 1].coefficient += coefficient;
 }
 
-/* k! ways to end the k strings, times k (k + 1) ... (k + g - 1) ways to fill them with gluons. */
-static double most_flows(bgme_partons partons)
+static void expand(const bgme_basis *basis, size_t topology, size_t permutation,
+                   bgme_flow_visitor *visit, void *context)
 {
-    const int lines = bgme_count_legs(partons.quarks), gluons = bgme_count_legs(partons.gluons);
-    double count = lines ? lines : 1;
+    if (!basis->terms) {
+        const bgme_ordering ordering = bgme_basis_ordering(basis, topology, permutation);
+        bgme_ordering_expand(&ordering, basis->partons, visit, context);
+        return;
+    }
+    for (size_t t = basis->first_term[topology]; t < basis->first_term[topology + 1]; t++)
+        visit(context, basis->terms[t].flow, basis->terms[t].coefficient, 0);
+}
+
+/* k! ways to end the k strings, times k (k + 1) ... (k + g - 1) ways to fill them with gluons. With
+ * further traces, a flow can be any permutation. */
+static double most_flows(const bgme_basis *basis)
+{
+    const int lines = bgme_count_legs(basis->partons.quarks),
+              gluons = bgme_count_legs(basis->partons.gluons);
+    double count = basis->terms ? fmax(lines + gluons, 1) : fmax(lines, 1);
     for (int i = 2; i < lines + gluons; i++) count *= i;
     return count;
 }
@@ -54,10 +68,9 @@ static double most_flows(bgme_partons partons)
 bool bgme_expansion_init(bgme_expansion *expansion, const bgme_basis *basis)
 {
     size_t max_terms = 0;
-    for (size_t s = 0; s < basis->n_topologies; s++)
-        bgme_ordering_expand(&basis->topologies[s], basis->partons, count_term, &max_terms);
+    for (size_t s = 0; s < basis->n_topologies; s++) expand(basis, s, 0, count_term, &max_terms);
     max_terms *= basis->n_permutations;
-    const size_t max_flows = (size_t)fmin(most_flows(basis->partons), (double)max_terms);
+    const size_t max_flows = (size_t)fmin(most_flows(basis), (double)max_terms);
     const size_t n_orderings = basis->n_topologies * basis->n_permutations;
 
     *expansion = (bgme_expansion){.flows = malloc((max_flows + 1) * sizeof *expansion->flows),
@@ -70,10 +83,8 @@ bool bgme_expansion_init(bgme_expansion *expansion, const bgme_basis *basis)
     const bool ok = expansion->flows && expansion->first && expansion->terms && c.slots && c.latest;
 
     for (size_t w = 0; ok && w < n_orderings; w++) {
-        const bgme_ordering ordering =
-            bgme_basis_ordering(basis, w / basis->n_permutations, w % basis->n_permutations);
         c.ordering_start = c.n_terms;
-        bgme_ordering_expand(&ordering, basis->partons, collect_term, &c);
+        expand(basis, w / basis->n_permutations, w % basis->n_permutations, collect_term, &c);
         expansion->first[w + 1] = c.n_terms;
     }
     free(c.slots);

@@ -95,6 +95,29 @@ void bgme_ordering_expand(const bgme_ordering *ordering, bgme_partons partons,
         expand_lines(&e, 0, (term){.coefficient = generators});
 }
 
+/* Appends a string or a trace, unless it is a trace with a lower leg than `first`. */
+static void append_from(bgme_ordering *ordering, bgme_flow flow, bgme_partons partons, int first)
+{
+    bgme_ordering longer = *ordering;
+    const bool is_ring = bgme_has_leg(partons.gluons, first);
+    int leg = first;
+    do {
+        if (is_ring && (leg < first || !bgme_has_leg(partons.gluons, leg))) return;
+        longer.leg[longer.length++] = (uint8_t)leg;
+    } while (!bgme_has_leg(partons.antiquarks, leg) && (leg = bgme_legmap_get(flow, leg)) != first);
+    *ordering = longer;
+}
+
+bgme_ordering bgme_flow_ordering(bgme_flow flow, bgme_partons partons)
+{
+    bgme_ordering ordering = {0};
+    for (bgme_legset set = partons.quarks; set; set &= set - 1)
+        append_from(&ordering, flow, partons, bgme_lowest_leg(set));
+    for (int leg = BGME_ORDERING_CAPACITY; leg-- > 0;)
+        if (bgme_has_leg(partons.gluons, leg)) append_from(&ordering, flow, partons, leg);
+    return ordering;
+}
+
 bgme_flow bgme_flow_detach(bgme_flow flow, bgme_partons partons, int gluon)
 {
     for (bgme_legset set = partons.quarks | partons.gluons; set; set &= set - 1) {

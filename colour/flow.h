@@ -16,6 +16,11 @@ typedef void bgme_flow_visitor(void *context, bgme_flow flow, double coefficient
 void bgme_ordering_expand(const bgme_ordering *ordering, bgme_partons partons,
                           bgme_flow_visitor *visit, void *context);
 
+/* The strings of a flow in the order of their quarks, and then its traces. Each of those starts
+ * with its lowest leg, and the higher that is the earlier it comes, so a lower leg marks the next
+ * trace. */
+bgme_ordering bgme_flow_ordering(bgme_flow flow, bgme_partons partons);
+
 /* The flow in which `gluon` is a colour singlet that has left its string. */
 bgme_flow bgme_flow_detach(bgme_flow flow, bgme_partons partons, int gluon);
 

@@ -32,6 +32,8 @@ static void list_terms(projection *p, unitary_term term, bgme_legset gluons)
         return;
     }
     const bgme_legset others = gluons & (gluons - 1);
+    /* The trace of one generator is zero. */
+    if (bgme_legmap_get(term.flow, bgme_lowest_leg(gluons)) == bgme_lowest_leg(gluons)) return;
     list_terms(p, term, others);
     term.flow = bgme_flow_detach(term.flow, p->basis->partons, bgme_lowest_leg(gluons));
     term.coefficient /= -BGME_COLOURS;
@@ -65,7 +67,8 @@ static bool list_topology(projection *p, size_t topology)
     const bgme_expansion *e = &p->expansion;
     const size_t ordering = topology * p->basis->n_permutations, first = p->n_terms;
     /* Commutators are traceless, so without quarks all the 1/N terms cancel. */
-    const bgme_legset with_singlet = p->basis->partons.quarks ? p->basis->partons.gluons : 0;
+    const bgme_legset with_singlet =
+        p->basis->partons.quarks || p->basis->terms ? p->basis->partons.gluons : 0;
     const size_t most = (e->first[ordering + 1] - e->first[ordering])
                         << bgme_count_legs(with_singlet);
     unitary_term *grown = realloc(p->terms, (first + most + 1) * sizeof *grown);

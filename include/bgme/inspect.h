@@ -43,13 +43,22 @@ BGME_API int bgme_process_order(const bgme_process *process, int index, const ch
 BGME_API int bgme_process_particle(const bgme_process *process, int index, int *pdg,
                                    const char **name, const char **mass, const char **width);
 
+/** Read what the model says of a particle or, with a negative code, an antiparticle. Any output may
+ *  be NULL.
+ *  @param[out] spin   2s + 1.
+ *  @param[out] colour 1, 3 or 8, or -3 for an antitriplet.
+ *  @param[out] charge In thirds of the positron's.
+ *  @return 1 if the model has it, else 0. */
+BGME_API int bgme_process_quantum_numbers(const bgme_process *process, int pdg, int *spin,
+                                          int *colour, int *charge);
+
 /** The name of a parameter of the model, counted from 0; NULL after the last. */
 BGME_API const char *bgme_process_parameter_name(const bgme_process *process, int index);
 
 /** The key of an option that bgme_process_get_option() takes, from 0 on; NULL after the last. */
 BGME_API const char *bgme_process_option_name(const bgme_process *process, int index);
 
-/** A capacity that is enough for bgme_process_get_option(). */
+/** A capacity that is enough for bgme_process_get_option(), but for the path of a model's file. */
 #define BGME_OPTION_SIZE 32
 
 /** Read an option's value, given or default, in a form that bgme_process_create() takes. `backend`
@@ -57,6 +66,17 @@ BGME_API const char *bgme_process_option_name(const bgme_process *process, int i
  *  @param[out] value [capacity] */
 BGME_API bgme_status bgme_process_get_option(const bgme_process *process, const char *key,
                                              char *value, size_t capacity);
+
+/* The next two read the model anew. `model` is a value of the option of that name, without quotes.
+ */
+
+/** Find the PDG code that a name has in a model's process strings.
+ *  @param[out] pdg 0 if the name is no particle's. */
+BGME_API bgme_status bgme_model_pdg(const char *model, const char *name, int *pdg);
+
+/** bgme_card_options() for any model.
+ *  @param[out] options A string, to be freed by bgme_text_destroy(); NULL on failure. */
+BGME_API bgme_status bgme_model_card_options(const char *model, const char *card, char **options);
 
 /** Write the plan out, with the handle's present options and parameters. Like evaluating, any
  *  number of threads may do this at once.
@@ -73,7 +93,7 @@ BGME_API bgme_status bgme_process_get_option(const bgme_process *process, const 
 BGME_API bgme_status bgme_process_emit(const bgme_process *process, const char *options,
                                        char **text);
 
-/** Free a text from bgme_process_emit(). NULL is ignored. */
+/** Free a text from this library. NULL is ignored. */
 BGME_API void bgme_text_destroy(char *text);
 
 #ifdef __cplusplus

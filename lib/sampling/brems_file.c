@@ -115,7 +115,7 @@ bgme_status bgme_brems_read(bgme_span path, bgme_brems *out)
 {
     char *text = NULL;
     *out = (bgme_brems){0};
-    bgme_status status = bgme_read_text_file(path, &text);
+    bgme_status status = bgme_read_text_file(path, 4, &text);
     if (status == BGME_OK) status = bgme_brems_parse(text, out);
     if (status != BGME_OK) bgme_error_prepend("data '%.*s': ", (int)path.length, path.start);
     free(text);

@@ -78,7 +78,8 @@ bgme_status bgme_sampler_settings_parse(const char *text, bgme_origin origin,
         .bins = 256, .energy_min = NAN, .energy_max = NAN, .cut = 1e-6, .crowding = 1};
     if (!text) text = "";
     pair p;
-    bgme_status status = bgme_options_parse(NULL, &settings->common);
+    settings->common = bgme_default_options();
+    bgme_status status = BGME_OK;
     while (status == BGME_OK && (status = next_pair(&text, &p)) == BGME_OK && p.key.length)
         status = read_pair(p, origin, settings);
     return status;

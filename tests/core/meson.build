@@ -1,4 +1,4 @@
-foreach name : ['batches', 'chains', 'choices', 'correlators', 'groups', 'input', 'oracle',
+foreach name : ['batches', 'chains', 'choices', 'correlators', 'groups', 'input', 'models', 'oracle',
   'parameters', 'physics', 'precision', 'queries', 'random_correlators', 'reference', 'rounding',
   'strategies', 'threads', 'traps']
   test(name,

@@ -12,7 +12,7 @@ static int compare_doubles(const void *a, const void *b)
 static void check_against_double(const char *text, const char *options, const char *precision,
                                  size_t n, const double *momenta, double median, double largest)
 {
-    char all[512];
+    char all[1024];
     snprintf(all, sizeof all, "%s %s rescue=off", options, precision);
     bgme_process *exact = create(text, options), *rough = create(text, all);
     double *want = calloc(n, sizeof *want), *got = calloc(n, sizeof *got);

@@ -4,7 +4,7 @@
 
 static void check_table(const reference_table *table, const char *isa, double tolerance)
 {
-    char options[320];
+    char options[600];
     double me2[TABLE_MAX_EVENTS];
     snprintf(options, sizeof options, "%s %s", table->options, isa);
     bgme_process *process = create(table->process, options);
@@ -36,9 +36,22 @@ TEST(decays_filters_and_polarisations_agree)
     assert_true(index >= 15);
 }
 
+TEST(other_models_agree_in_every_precision)
+{
+    reference_table table;
+    size_t index = 0;
+    for (const char *isa; reference_table_read("models", index, &table); index++) {
+        for (size_t i = 0; (isa = available_isa(i)); i++) check_table(&table, isa, 1e-10);
+        check_table(&table, "precision=double-double", 1e-10);
+        check_table(&table, "precision=float", 1e-3);
+    }
+    assert_true(index >= 17);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(values_and_diagram_counts_agree),
-                                       cmocka_unit_test(decays_filters_and_polarisations_agree)};
+                                       cmocka_unit_test(decays_filters_and_polarisations_agree),
+                                       cmocka_unit_test(other_models_agree_in_every_precision)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

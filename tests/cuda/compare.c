@@ -4,14 +4,17 @@
 
 #include "tests/support/table.h"
 
-/* Those with decays, filters and polarisations come last. */
+/* Those of other models come last. */
 static bool read_table(size_t index, reference_table *table)
 {
-    static size_t n_plain;
-    if (!reference_table_read("", index, table))
-        return reference_table_read("decays", index - n_plain, table);
-    n_plain = index + 1;
-    return true;
+    static const char *const folders[] = {"", "decays", "models"};
+    static size_t counts[COUNT(folders)];
+    for (size_t i = 0; i < COUNT(folders); index -= counts[i++])
+        if (reference_table_read(folders[i], index, table)) {
+            if (index >= counts[i]) counts[i] = index + 1;
+            return true;
+        }
+    return false;
 }
 
 static void check_table(const reference_table *table, const bgme_process *gpu)
@@ -46,7 +49,8 @@ static void check_tables_in_blocks(size_t most_tables)
     for (; index < most_tables && read_table(index, &table); index++)
         for (size_t i = 0; i < COUNT(ways); i++) {
             bgme_process *gpu = create(table.process, table.options, ways[i]);
-            require(runs_in_blocks(gpu) || table.n_legs > 7, "fitting in a block");
+            require(runs_in_blocks(gpu) || table.n_legs > 7 || strstr(table.options, ".bgme"),
+                    "fitting in a block");
             fitting[i] += runs_in_blocks(gpu);
             if (runs_in_blocks(gpu)) check_table(&table, gpu);
             bgme_process_destroy(gpu);

@@ -17,6 +17,7 @@ harnesses = {
   'brems': fuzz_library_dep,
   'card': fuzz_library_dep,
   'lhe': fuzz_tool_dep,
+  'model': fuzz_library_dep,
   'options': fuzz_library_dep,
   'process': fuzz_library_dep,
   'table': fuzz_tool_dep,

@@ -1,5 +1,6 @@
 /* Option strings: a refusal has a message, and whatever is accepted gives a number or a status. */
 #include "lib/core/input/options.h"
+#include "lib/core/model/model.h"
 #include "lib/core/support/error.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -7,9 +8,10 @@
 
 static void evaluate_with(const char *text, const bgme_options *options)
 {
-    static const char *const processes[] = {"u d~ > u d~ QED=2", "e- a > e- a", "a b > a b"};
+    static const char *const processes[] = {"u d~ > u d~ QED=2", "e- a > e- a", "a b > a b",
+                                            "g g > g g HIG=2"};
     static const double momenta[] = {50, 0, 0, 50, 50, 0, 0, -50, 50, 30, 0, 40, 50, -30, 0, -40};
-    if (options->threads != 1 || options->backend != BGME_BACKEND_CPU ||
+    if (options->loaded || options->threads != 1 || options->backend != BGME_BACKEND_CPU ||
         options->compile == BGME_COMPILE_ON)
         return;
     bgme_process *process = NULL;
@@ -24,16 +26,17 @@ static void evaluate_with(const char *text, const bgme_options *options)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = fuzz_string(data, size);
-    if (!strcasestr(text, "param_card")) { /* It would open any file. */
+    if (!strcasestr(text, "param_card") && !strchr(text, '/')) { /* It would open any file. */
         bgme_options options;
         bgme_error_set("%s", "");
         if (bgme_options_parse(text, &options) == BGME_OK) {
-            for (int p = 0; p < BGME_N_PARAMETERS; p++)
+            for (int p = 0; p < options.parameters.model->parameters.end; p++)
                 REQUIRE(isfinite(options.parameters.value[p]));
             evaluate_with(text, &options);
         } else {
             REQUIRE(*bgme_last_error());
         }
+        bgme_options_release(&options);
     }
     free(text);
     return 0;

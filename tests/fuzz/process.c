@@ -39,10 +39,12 @@ static int check_entries(const char *text, const bgme_model *model)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const options[] = {"model=sm", "model=qed", "model=abc"};
+    static const char *const options[] = {"model=sm", "model=qed", "model=abc", "model=heft"};
+    static const bgme_model *const models[] = {&bgme_standard_model, &bgme_qed_model,
+                                               &bgme_abc_model, &bgme_heft_model};
     char *text = fuzz_string(data, size);
-    for (bgme_model_id model = BGME_MODEL_SM; model <= BGME_MODEL_ABC; model++) {
-        if (check_entries(text, bgme_model_of(model)) > 5) continue;
+    for (int model = 0; model < 4; model++) {
+        if (check_entries(text, models[model]) > 5) continue;
         bgme_process *process = NULL;
         REQUIRE(bgme_process_create(text, options[model], &process) ==
                 bgme_process_check(text, options[model]));

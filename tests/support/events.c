@@ -14,14 +14,12 @@ oracle_process process_of(const bgme_process *process)
 
 double *draw_events(const bgme_process *process, uint64_t seed, size_t n_events)
 {
-    const oracle_process legs = process_of(process);
-    oracle_parameters parameters =
-        oracle_defaults(legs.pdg[0] >= ORACLE_A ? ORACLE_MODEL_ABC : ORACLE_MODEL_SM);
-    for (int leg = 0; leg < legs.n_legs; leg++) {
-        const int pdg = abs(legs.pdg[leg]);
-        *(pdg >= ORACLE_A ? &parameters.abc_mass[pdg - ORACLE_A] : &parameters.mass[pdg]) =
-            bgme_process_mass(process, leg);
-    }
+    /* Only the masses matter, so each leg stands in for a particle that has its own. */
+    static const int stand_ins[BGME_MAX_LEGS] = {1, 2, 3, 4, 5, 6, 11, 13, 15, 23, 24, 25, 12, 14};
+    oracle_process legs = process_of(process);
+    oracle_parameters parameters = oracle_defaults(ORACLE_MODEL_SM);
+    for (int leg = 0; leg < legs.n_legs; leg++)
+        parameters.mass[legs.pdg[leg] = stand_ins[leg]] = bgme_process_mass(process, leg);
     const double threshold = oracle_threshold(&parameters, &legs),
                  sqrt_s = threshold > 0 ? 3 * threshold : 500;
     oracle_random random = {seed};

@@ -21,7 +21,9 @@ static inline bgme_status test_plan_init(test_plan *t, const char *process, cons
     bgme_options parsed;
     bgme_status status = bgme_options_parse(options, &parsed);
     if (status == BGME_OK)
-        status = bgme_group_create(bgme_model_of((bgme_model_id)parsed.model), &parsed, &t->group);
+        status = bgme_group_create(&parsed, &t->group);
+    else
+        bgme_options_release(&parsed);
     if (status == BGME_OK) status = bgme_catalogue_add(t->group, process, NULL);
     if (status != BGME_OK) return status;
     t->request = bgme_member_request(t->group, t->group->catalogue.members.items[0], purpose);

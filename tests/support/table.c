@@ -33,10 +33,13 @@ static void read_header(const char *line, reference_table *table)
     if ((text = after(line, "# process: ")))
         snprintf(table->process, sizeof table->process, "%.100s", text);
     if ((text = after(line, "# diagrams:"))) table->diagrams = strtod(text, NULL);
-    if ((text = after(line, "# set:"))) {
-        const size_t used = strlen(table->options);
-        snprintf(table->options + used, sizeof table->options - used, "%.60s", text);
-    }
+    char *end = table->options + strlen(table->options);
+    const size_t room = sizeof table->options - strlen(table->options);
+    if ((text = after(line, "# set:"))) snprintf(end, room, "%.60s", text);
+    if ((text = after(line, "# model: ")) && strchr(text, '.'))
+        snprintf(end, room, " model=\"%s/models/%.40s\"", reference_folder(), text);
+    else if (text)
+        snprintf(end, room, " model=%.40s", text);
     if ((text = after(line, "# helicities:")) && table->n_columns < TABLE_MAX_COLUMNS) {
         double helicities[BGME_MAX_LEGS];
         const int n = read_numbers(text, helicities, BGME_MAX_LEGS);

@@ -9,7 +9,7 @@ enum { TABLE_MAX_EVENTS = 8, TABLE_MAX_COLUMNS = 64 };
 
 typedef struct reference_table {
     char process[128];
-    char options[256]; /* From the `set` lines. */
+    char options[512]; /* From the `set` and `model` lines. */
     double diagrams;   /* 0 if the file does not say. */
     int n_legs, n_events, n_columns;
     int8_t helicities[TABLE_MAX_COLUMNS][BGME_MAX_LEGS];  /* By column, if the file lists them. */

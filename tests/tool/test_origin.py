@@ -94,7 +94,7 @@ class MadGraph(OriginTest):
 
     def test_what_cannot_be_followed_gets_a_warning(self) -> None:
         for commands, words in {
-            "import model heft\ngenerate p p > e+ ve": "model 'heft'",
+            "import model MSSM_SLHA2\ngenerate p p > e+ ve": "model 'MSSM_SLHA2'",
             "import model /x/SMEFTsim-sm\ngenerate p p > e+ ve NP=1": "model '/x/SMEFT",
             "generate p p > e+ ve $ w+": "taken whole",
             "generate p p > z > e+ ve": "do not fit it",

@@ -4,15 +4,9 @@
 
 #include <bgme/inspect.h>
 
-enum {
-    ONE = BGME_COUPLING_ONE,
-    ZERO = BGME_COUPLING_ZERO,
-    OCTET = 9000021,
-    MAJORANA = 9000012,
-    MOST = 160
-};
+enum { ONE = BGME_COUPLING_ONE, ZERO = BGME_COUPLING_ZERO, OCTET = 9000021, MOST = 160 };
 
-/* The Standard Model with a third order, two more particles, and one or two more vertices. */
+/* The Standard Model with a third order, a second octet, and one or two more vertices. */
 static struct {
     bgme_model model;
     bgme_particle particles[MOST];
@@ -25,7 +19,8 @@ static const int8_t qed[] = {1, 0, 0}, np[] = {1, 0, 1}, qcd[] = {0, 1, 0}, qcd2
 
 static const bgme_model *with_vertices(const bgme_model_vertex *more, int count)
 {
-    static const bgme_order orders[] = {{"QED", 2}, {"QCD", 1}, {"NP", 99}};
+    static const bgme_order orders[] = {
+        {"QED", .weight = 2}, {"QCD", .weight = 1}, {"NP", .weight = 99}};
     const bgme_model *sm = &bgme_standard_model;
     bgme_model *model = &extended.model;
     *model = *sm;
@@ -33,8 +28,6 @@ static const bgme_model *with_vertices(const bgme_model_vertex *more, int count)
            (size_t)sm->particles.count * sizeof(bgme_particle));
     extended.particles[model->particles.count++] =
         (bgme_particle){.name = "g2", .pdg = OCTET, .spin = BGME_VECTOR, .colours = 8};
-    extended.particles[model->particles.count++] =
-        (bgme_particle){.name = "n", .pdg = MAJORANA, .spin = BGME_SPINOR, .colours = 1};
     for (int i = 0; i < sm->n_quantum_numbers; i++) {
         extended.quantum_numbers[i] = sm->quantum_numbers[i];
         extended.quantum_numbers[i].of_particle = memcpy(
@@ -69,7 +62,8 @@ static bgme_status try_create(const bgme_model *model, const char *process, cons
     bgme_options parsed;
     bgme_group *group = NULL;
     assert_ok(bgme_options_parse(options, &parsed));
-    assert_ok(bgme_group_create(model, &parsed, &group));
+    parsed.parameters.model = model;
+    assert_ok(bgme_group_create(&parsed, &group));
     const bgme_status status = bgme_group_add(group, process);
     *out = &group->handle;
     return status;
@@ -145,7 +139,8 @@ TEST(the_power_of_g_s_comes_from_the_table)
 /* ubar P_L v gives both fermions positive helicity, on whichever side of the photons it stands. */
 TEST(a_chiral_yukawa_coupling_has_one_pair_of_helicities_and_no_parity)
 {
-    const bgme_model_vertex left = {{11, -11, 25}, BGME_COLOURLESS, BGME_FFS, qed, {ONE, ZERO}};
+    const bgme_model_vertex left = {
+        {11, -11, 25}, BGME_COLOURLESS, BGME_FFS, qed, .coupling = {ONE, ZERO}};
     bgme_process *handle = create_in(with_vertices(&left, 1), "h > e- e+ a a", "");
     double *p = draw_events(handle, 1, 1), me2, parts[16];
     assert_ok(bgme_evaluate_batch(handle, &(bgme_batch){.size = sizeof(bgme_batch),
@@ -156,7 +151,8 @@ TEST(a_chiral_yukawa_coupling_has_one_pair_of_helicities_and_no_parity)
     assert_close("all in ++", parts[12] + parts[13] + parts[14] + parts[15], me2, 1e-12);
     bgme_process_destroy(handle);
 
-    const bgme_model_vertex both = {{11, -11, 25}, BGME_COLOURLESS, BGME_FFS, qed, {ONE, ONE}};
+    const bgme_model_vertex both = {
+        {11, -11, 25}, BGME_COLOURLESS, BGME_FFS, qed, .coupling = {ONE, ONE}};
     handle = create_in(with_vertices(&both, 1), "h > e- e+ a a", "");
     assert_close("half", 2 * me2, value_at(handle, p), 1e-12);
     free(p);
@@ -182,60 +178,72 @@ TEST(each_shortcut_follows_from_the_rules_in_use)
         const bgme_traits t = handle->only->family->structure.traits;
         if (t.parity != cases[i].parity ||
             t.vanishing_helicities != cases[i].vanishing_helicities ||
-            t.keeps_flavour != cases[i].keeps_flavour || !t.minimal_basis || !t.counts_clusters)
+            t.keeps_flavour != cases[i].keeps_flavour || !t.is_standard || !t.counts_clusters)
             fail_msg("%s [%s]", cases[i].process, cases[i].options);
         bgme_process_destroy(handle);
     }
 }
 
-TEST(what_cannot_be_calculated_is_refused_by_name_where_it_is_needed)
+TEST(odd_and_even_powers_of_g_s_interfere)
 {
-    static const struct {
-        bgme_model_vertex vertex;
-        const char *process, *words;
-    } cases[] = {
-        {{{21, 21, 25}, BGME_DELTA, BGME_CONTACT, qed, {ONE, ONE}},
-         "g g > b b~ QED=2",
-         "vertex g g h has a colour structure"},
-        {{{21, 21, 21}, BGME_F, BGME_OTHER_LORENTZ, qcd, {ONE, ONE}},
-         "g g > g g",
-         "vertex g g g has a Lorentz structure"},
-        {{{21, 21, 21}, BGME_OTHER_COLOUR, BGME_VVV, qcd, {ONE, ONE}},
-         "g g > t t~",
-         "vertex g g g has a colour structure"},
-        {{{23, 23, 22}, BGME_COLOURLESS, BGME_VVV, qed, {ONE, ONE}},
-         "e+ e- > z a",
-         "vertex z z a has a Lorentz structure"},
-        {{{11, -11, 15, -15}, BGME_COLOURLESS, BGME_OTHER_LORENTZ, qed, {ONE, ONE}},
-         "e+ e- > ta+ ta-",
-         "vertex e- e+ ta- ta+ has a Lorentz"},
-        {{{MAJORANA, MAJORANA, 23}, BGME_COLOURLESS, BGME_FFV, qed, {ONE, ONE}},
-         "e+ e- > n n",
-         "vertex n n z has a Majorana fermion"},
-        {{{2, -2, OCTET}, BGME_T, BGME_FFV, qcd, {ONE, ONE}}, "u u~ > u u~", "second colour octet"},
-        {{{25, 25, 25, 25, 25}, BGME_COLOURLESS, BGME_CONTACT, qed, {ONE, ONE}},
-         "h h > 3h",
-         "vertex h h h h h has more than four legs"},
-        {{{5, -5, 25}, BGME_DELTA, BGME_FFS, qcd, {ONE, ONE}},
-         "g g > b b~ h QED=1",
-         "odd and even powers of g_s"},
-    };
-    for (size_t i = 0; i < COUNT(cases); i++) {
-        const bgme_model *model = with_vertices(&cases[i].vertex, 1);
-        bgme_process *handle = NULL;
-        assert_error(try_create(model, cases[i].process, "", &handle), BGME_ERR_PROCESS,
-                     cases[i].words);
-        bgme_process_destroy(handle);
-        assert_multiple(model, "d d~ > mu+ mu-", 1, "d d~ > mu+ mu-", "");
-    }
+    const bgme_model_vertex strong_yukawa = standard_vertex(5, -5, 25, qcd);
+    const double factor = 1 + sqrt(4 * M_PI * 0.118);
+    static const char *const options[] = {"", "colour=cd seed=1", "precision=double-double"};
+    for (size_t i = 0; i < COUNT(options); i++)
+        assert_multiple(with_vertices(&strong_yukawa, 1), "g g > b b~ h QED=1", factor * factor,
+                        "g g > b b~ h", options[i]);
 }
 
-/* x x > y y through any of many scalars, each of which has one of six orders on its vertices. */
+/* A second octet takes every process that it enters to the general vertices. Without a coupling of
+ * its own to gluons it is as a gluon only where it is exchanged alone. */
+TEST(a_second_octet_adds_to_the_gluon)
+{
+    bgme_model_vertex more[] = {standard_vertex(2, -2, 21, qcd), standard_vertex(1, -1, 21, qcd)};
+    more[0].pdg[2] = more[1].pdg[2] = OCTET;
+    const bgme_model *model = with_vertices(more, 2);
+    assert_multiple(model, "u u > u u a", 4, "u u > u u a", "");
+    assert_multiple(model, "u d > u d z", 4, "u d > u d z", "helicity=continuous");
+    assert_multiple(model, "u d > u d", 4, "u d > u d", "colour=lc");
+    bgme_process *handle = NULL;
+    assert_error(try_create(model, "u d > u d", "colour=cd", &handle), BGME_ERR_OPTION,
+                 "colour=co-summed");
+    bgme_process_destroy(handle);
+}
+
+/* A vertex that adds nothing makes the general recursion calculate the Standard Model. */
+TEST(the_general_recursion_gives_the_values_of_the_ordered_one)
+{
+    static const bgme_lorentz_term terms[] = {{1, {{BGME_LEFT_CHAIN, 1, 2, {BGME_INDEX_OF + 3}}}},
+                                              {-1, {{BGME_LEFT_CHAIN, 1, 2, {BGME_INDEX_OF + 3}}}}};
+    static const bgme_lorentz_tensor nothing = {2, terms};
+    static const bgme_piece piece = {&bgme_tensor_t, &nothing, ONE, 0};
+    const bgme_model_vertex empty = {
+        {2, -2, 21}, .lorentz = BGME_GENERAL, .orders = qcd, .n_pieces = 1, .pieces = &piece};
+    const bgme_model *model = with_vertices(&empty, 1);
+    static const char *const processes[] = {"u u~ > g g g g",         "u u > u u g g",
+                                            "g g > u u~ t t~",        "u d~ > w+ z h g",
+                                            "u u~ > u u~ d d~ QED=2", "u u~ > w+ w- z g"};
+    static const char *const options[] = {"", "helicity=continuous", "width_scheme=complex"};
+    for (size_t i = 0; i < COUNT(processes); i++)
+        for (size_t k = 0; k < COUNT(options); k++)
+            assert_multiple(model, processes[i], 1, processes[i], options[k]);
+    const char *chain = "g u > t t~{L} u, (t > b w+, w+ > u d~), t~ > b~ w-{0}";
+    assert_multiple(model, chain, 1, chain, "");
+    assert_multiple(model, "u u~ > g g g", 1, "u u~ > g g g", "colour=lc");
+    bgme_process *handle = create_in(model, "u u~ > g g g g", "");
+    assert_false(handle->only->family->structure.traits.is_standard);
+    assert_int_equal(bgme_process_ordering_count(handle), 24);
+    bgme_process_destroy(handle);
+}
+
+/* x x > y y through any of many scalars, each of which has one of ten orders on its vertices. */
 TEST(a_model_may_have_hundreds_of_particles_and_many_orders)
 {
-    enum { N_MEDIATORS = 300, N_ORDERS = 7, X = 1, Y = 2 };
-    static const bgme_order orders[N_ORDERS] = {{"QCD", 1}, {"A", 1}, {"B", 1}, {"C", 1},
-                                                {"D", 1},   {"E", 1}, {"F", 1}};
+    enum { N_MEDIATORS = 300, N_ORDERS = 11, X = 1, Y = 2 };
+    static const char *const names[N_ORDERS] = {"QCD", "A", "B", "C", "D", "E",
+                                                "F",   "G", "H", "I", "J"};
+    bgme_order orders[N_ORDERS];
+    for (int i = 0; i < N_ORDERS; i++) orders[i] = (bgme_order){names[i], .weight = 1};
     static bgme_particle particles[2 + N_MEDIATORS] = {{.name = "x", .pdg = X, .colours = 1},
                                                        {.name = "y", .pdg = Y, .colours = 1}};
     static bgme_model_vertex vertices[2 * N_MEDIATORS];
@@ -249,23 +257,27 @@ TEST(a_model_may_have_hundreds_of_particles_and_many_orders)
                                           BGME_COLOURLESS,
                                           BGME_CONTACT,
                                           powers[order],
-                                          {BGME_FIRST_COUPLING, BGME_FIRST_COUPLING}};
+                                          .coupling = {BGME_FIRST_COUPLING, BGME_FIRST_COUPLING}};
     }
-    const bgme_model model = {
-        BGME_MODEL_ABC,       {particles, 2 + N_MEDIATORS},       N_ORDERS,
-        2 * N_MEDIATORS,      bgme_abc_model.n_couplings,         .orders = orders,
-        .vertices = vertices, .evaluate = bgme_abc_model.evaluate};
+    const bgme_model model = {.parameters = bgme_abc_model.parameters,
+                              .particles = {particles, .count = 2 + N_MEDIATORS},
+                              .n_orders = N_ORDERS,
+                              .n_vertices = 2 * N_MEDIATORS,
+                              .n_couplings = bgme_abc_model.n_couplings,
+                              .orders = orders,
+                              .vertices = vertices,
+                              .evaluate = bgme_abc_model.evaluate};
     const double p[] = {5, 0, 0, 5, 5, 0, 0, -5, 5, 3, 0, 4, 5, -3, 0, -4},
                  one = 2.0 * 2 / (100 - 3 * 3);
     bgme_process *handle = create_in(&model, "x x > y y B=0 F=1", "model=abc gABC=2 MA=3");
-    assert_close("four orders of six", value_at(handle, p), pow(200 * one, 2) / 2, 1e-12);
+    assert_close("eight orders of ten", value_at(handle, p), pow(240 * one, 2) / 2, 1e-12);
     for (int order = 1, lowest, highest; order < N_ORDERS; order++) {
         assert_true(bgme_process_order(handle, order, NULL, &lowest, &highest));
         assert_true(lowest == 0 && highest == (order == 2 || order == 6 ? 0 : 2));
     }
     bgme_process_destroy(handle);
-    assert_error(try_create(&model, "x x > y y A=2 B=2 C=2 D=2", "model=abc", &handle),
-                 BGME_ERR_LIMIT, "at most 3 coupling orders");
+    assert_error(try_create(&model, "x x > y y A=2 B=2 C=2 D=2 E=2 F=2 G=2", "model=abc", &handle),
+                 BGME_ERR_LIMIT, "at most 6 coupling orders");
     bgme_process_destroy(handle);
 }
 
@@ -278,7 +290,9 @@ int main(void)
         cmocka_unit_test(the_power_of_g_s_comes_from_the_table),
         cmocka_unit_test(a_chiral_yukawa_coupling_has_one_pair_of_helicities_and_no_parity),
         cmocka_unit_test(each_shortcut_follows_from_the_rules_in_use),
-        cmocka_unit_test(what_cannot_be_calculated_is_refused_by_name_where_it_is_needed),
+        cmocka_unit_test(odd_and_even_powers_of_g_s_interfere),
+        cmocka_unit_test(a_second_octet_adds_to_the_gluon),
+        cmocka_unit_test(the_general_recursion_gives_the_values_of_the_ordered_one),
         cmocka_unit_test(a_model_may_have_hundreds_of_particles_and_many_orders),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -73,7 +73,7 @@ static bgme_status emit(const bgme_process *process, const settings *r, char **t
 
     /* Its family's plan has the beams in the other order, so it is surveyed on its own. */
     bgme_group *alone = NULL;
-    bgme_status status = bgme_group_create(group->model, &group->options, &alone);
+    bgme_status status = bgme_group_create_like(&group->options, &alone);
     if (status == BGME_OK) status = bgme_catalogue_add(alone, process->only->subprocess.name, NULL);
     if (status == BGME_OK) status = emit_member(alone, alone->catalogue.members.items[0], r, text);
     bgme_group_destroy(alone);

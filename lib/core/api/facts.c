@@ -64,8 +64,9 @@ static double pdg_of(const bgme_member *member, int leg)
 static double mass_of(const bgme_member *member, int leg)
 {
     const bgme_group *group = member->handle.group;
-    return group->options.parameters
-        .value[bgme_particles_find(group->model->particles, member->subprocess.pdg[leg])->mass];
+    const bgme_particle *particle =
+        bgme_particles_find(group->model->particles, member->subprocess.pdg[leg]);
+    return fabs(group->options.parameters.value[particle->mass]);
 }
 
 static int or_zero(double value)
@@ -111,9 +112,9 @@ int bgme_process_fact(const bgme_process *process, int index, const char **name,
     return 1;
 }
 
-static const char *name_or_null(bgme_parameter parameter)
+static const char *name_or_null(const bgme_model *model, bgme_parameter parameter)
 {
-    return parameter == BGME_ZERO ? NULL : bgme_parameter_name(parameter);
+    return parameter == BGME_ZERO ? NULL : bgme_parameter_name(model, parameter);
 }
 
 int bgme_process_particle(const bgme_process *process, int index, int *pdg, const char **name,
@@ -123,8 +124,20 @@ int bgme_process_particle(const bgme_process *process, int index, int *pdg, cons
     const bgme_particle *particle = &process->group->model->particles.items[index];
     if (pdg) *pdg = particle->pdg;
     if (name) *name = particle->name;
-    if (mass) *mass = name_or_null(particle->mass);
-    if (width) *width = name_or_null(particle->width);
+    if (mass) *mass = name_or_null(process->group->model, particle->mass);
+    if (width) *width = name_or_null(process->group->model, particle->width);
+    return 1;
+}
+
+int bgme_process_quantum_numbers(const bgme_process *process, int pdg, int *spin, int *colour,
+                                 int *charge)
+{
+    const bgme_particle *p =
+        process ? bgme_particles_find(process->group->model->particles, pdg) : NULL;
+    if (!p) return 0;
+    if (spin) *spin = p->spin + 1;
+    if (colour) *colour = pdg < 0 && p->colours % 3 == 0 ? -p->colours : p->colours;
+    if (charge) *charge = pdg < 0 ? -p->charge : p->charge;
     return 1;
 }
 

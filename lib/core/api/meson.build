@@ -3,6 +3,7 @@ core_sources += files(
   'emit.c',
   'evaluate.c',
   'facts.c',
+  'models.c',
   'parameters.c',
   'process.c',
   'subprocesses.c',

@@ -11,7 +11,7 @@ static bgme_status find(const bgme_process *process, const char *name, bgme_para
 {
     if (!process || !name)
         return BGME_FAIL(BGME_ERR_ARGUMENT, "the handle or the parameter's name is NULL");
-    const bgme_model_id model = process->group->options.parameters.model;
+    const bgme_model *model = process->group->model;
     *parameter = bgme_parameter_find(model, bgme_span_of(name));
     if (*parameter != BGME_ZERO) return BGME_OK;
     bgme_error_set("unknown parameter '%.80s'; the parameters are", name);
@@ -30,7 +30,7 @@ bgme_status bgme_process_get_parameter(const bgme_process *process, const char *
 
 const char *bgme_process_parameter_name(const bgme_process *process, int index)
 {
-    return process ? bgme_parameter_name_at(process->group->options.parameters.model, index) : NULL;
+    return process ? bgme_parameter_name_at(process->group->model, index) : NULL;
 }
 
 /* Of MW, Gf and aEWM1, two are inputs and the third follows. Setting MW alone makes it an input in
@@ -54,19 +54,22 @@ static bgme_status set(bgme_process *process, size_t count, const char *const *n
                        const double *values)
 {
     const bgme_parameters *old = &process->group->options.parameters;
-    bgme_parameters new = *old;
+    const bool is_built_in = bgme_is_built_in(old->model);
     bool is_set[BGME_N_PARAMETERS] = {0};
-    bgme_status status = BGME_OK;
+    bgme_parameters new;
+    bgme_status status = bgme_parameters_copy(&new, old);
     for (size_t i = 0; i < count && status == BGME_OK; i++) {
         bgme_parameter parameter = BGME_ZERO;
         status = find(process, names[i], &parameter);
         if (status == BGME_OK) status = bgme_parameters_give(&new, parameter, values[i]);
-        is_set[parameter] = true;
+        if (is_built_in) is_set[parameter] = true;
     }
-    if (status == BGME_OK) status = choose_inputs(old, is_set, &new);
+    if (status == BGME_OK && is_built_in) status = choose_inputs(old, is_set, &new);
     if (status == BGME_OK) status = bgme_parameters_derive(&new);
     if (status == BGME_OK) status = bgme_widths_compute(&new);
-    return status == BGME_OK ? bgme_group_set_parameters(process->group, &new) : status;
+    if (status == BGME_OK) status = bgme_group_set_parameters(process->group, &new);
+    bgme_parameters_release(&new);
+    return status;
 }
 
 bgme_status bgme_process_set_parameters(bgme_process *process, size_t count,

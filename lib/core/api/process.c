@@ -10,9 +10,9 @@ static bgme_status open_group(const char *process, const char *options_text, bgm
     bgme_options options;
     bgme_status status = bgme_options_parse(options_text, &options);
     if (status == BGME_OK) status = bgme_widths_compute(&options.parameters);
-    return status == BGME_OK
-               ? bgme_group_create(bgme_model_of((bgme_model_id)options.model), &options, out)
-               : status;
+    if (status == BGME_OK) return bgme_group_create(&options, out);
+    bgme_options_release(&options);
+    return status;
 }
 
 bgme_status bgme_process_create(const char *process, const char *options, bgme_process **out)

@@ -3,6 +3,7 @@
 
 #include <bgme/inspect.h>
 #include <limits.h>
+#include <math.h>
 
 static const bgme_member *member_at(const bgme_process *process, int index)
 {
@@ -99,8 +100,8 @@ int bgme_process_propagator(const bgme_process *process, int index, int *pdg, ui
     const double *value = process->group->options.parameters.value;
     if (pdg) *pdg = code;
     if (legs) *legs = p.legs;
-    if (mass) *mass = value[particle->mass];
-    const bool dropped = member->theory->widths.dropped[particle->width] &&
+    if (mass) *mass = fabs(value[particle->mass]);
+    const bool dropped = bgme_is_dropped(&member->theory->widths, particle->width) &&
                          !bgme_decay_into(&member->subprocess.chain, p.legs);
     if (width) *width = dropped ? 0 : value[particle->width];
     return 1;

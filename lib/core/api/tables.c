@@ -123,6 +123,10 @@ bgme_status bgme_process_ordering(const bgme_process *process, size_t index, int
     const bgme_status status = check_ordering(process, legs, index);
     if (status != BGME_OK) return status;
     const bgme_basis *basis = &process->only->family->basis;
+    if (basis->terms && basis->n_topologies > 1)
+        return BGME_FAIL(BGME_ERR_ARGUMENT,
+                         "with this process's vertices, the amplitudes belong to "
+                         "colour tensors that are no orderings");
     const bgme_ordering ordering =
         bgme_basis_ordering(basis, index / basis->n_permutations, index % basis->n_permutations);
     for (int i = 0; i < bgme_process_legs(process); i++)

@@ -15,6 +15,8 @@ enum { NODES = 48 }; /* On each axis of the Dalitz plot. */
 typedef struct decay {
     int n_legs, pdg[4];
     double mass[4];
+    int charge;    /* That the products so far lack. */
+    bool radiates; /* One of them is a massless vector. */
 } decay;
 
 /* Of either daughter, in the rest frame of the mass m. */
@@ -85,15 +87,16 @@ static bool is_counted_already(const bgme_process *process, const decay *d)
     return false;
 }
 
-static bgme_status add_decay(const bgme_options *options, const decay *d, double *width)
+/* Most sets of products have no diagram. One group finds that out for all of them. */
+static bgme_status add_decay(bgme_group *checker, const decay *d, double *width)
 {
     char text[64];
     int used = snprintf(text, sizeof text, "%d ->", d->pdg[0]);
     for (int leg = 1; leg < d->n_legs; leg++)
         used += snprintf(text + used, sizeof text - used, " %d", d->pdg[leg]);
     bgme_group *group = NULL;
-    bgme_status status =
-        bgme_group_create(bgme_model_of((bgme_model_id)options->model), options, &group);
+    bgme_status status = bgme_catalogue_check(checker, text);
+    if (status == BGME_OK) status = bgme_group_create_like(&checker->options, &group);
     if (status == BGME_OK) status = bgme_group_add(group, text);
     if (status == BGME_OK && d->n_legs == 3)
         status = add_two_bodies(&group->handle, d->mass, width);
@@ -104,47 +107,61 @@ static bgme_status add_decay(const bgme_options *options, const decay *d, double
 }
 
 /* Adds each further product, from number `first` on; odd numbers are the antiparticles. */
-static bgme_status add_products(const bgme_options *options, decay d, size_t first, double left,
+static bgme_status add_products(bgme_group *checker, decay d, size_t first, double left,
                                 double *width)
 {
-    const bgme_particles all = bgme_particles_of(options->parameters.model);
-    bgme_status status = d.n_legs > 2 ? add_decay(options, &d, width) : BGME_OK;
+    const bgme_particles all = checker->model->particles;
+    bgme_status status = d.n_legs > 2 && !d.charge ? add_decay(checker, &d, width) : BGME_OK;
     const int leg = d.n_legs++;
     for (size_t i = first; leg < 4 && i < 2 * (size_t)all.count && status == BGME_OK; i++) {
         const bgme_particle *particle = &all.items[i / 2];
-        d.pdg[leg] = i % 2 ? -particle->pdg : particle->pdg;
-        d.mass[leg] = options->parameters.value[particle->mass];
-        const bool is_radiation = particle->spin == BGME_VECTOR && d.mass[leg] == 0;
-        if (d.mass[leg] < left && !is_radiation && (i % 2 == 0 || particle->anti_name))
-            status = add_products(options, d, i, left - d.mass[leg], width);
+        decay more = d;
+        more.pdg[leg] = i % 2 ? -particle->pdg : particle->pdg;
+        more.mass[leg] = fabs(checker->options.parameters.value[particle->mass]);
+        more.charge -= i % 2 ? -particle->charge : particle->charge;
+        more.radiates |= particle->spin == BGME_VECTOR && more.mass[leg] == 0;
+        if (more.mass[leg] < left && !(more.radiates && leg == 3) &&
+            (i % 2 == 0 || particle->anti_name))
+            status = add_products(checker, more, i, left - more.mass[leg], width);
     }
     return status;
+}
+
+static bgme_status compute(bgme_parameters *parameters, const bgme_particle *particle)
+{
+    const decay parent = {
+        1, {particle->pdg}, {fabs(parameters->value[particle->mass])}, particle->charge, false};
+    bgme_group *checker = NULL;
+    double width = 0;
+    bgme_options options = bgme_default_options();
+    options.compile = BGME_COMPILE_OFF;
+    options.parameters = *parameters;
+    bgme_status status = bgme_group_create_like(&options, &checker);
+    if (status == BGME_OK) status = add_products(checker, parent, 0, parent.mass[0], &width);
+    bgme_group_destroy(checker);
+    parameters->value[particle->width] = width;
+    if (status == BGME_OK) return bgme_parameters_derive(parameters);
+    bgme_error_prepend("%s=auto: ", bgme_parameter_name(parameters->model, particle->width));
+    return status;
+}
+
+static bool comes_before(const double *value, const bgme_particle *a, const bgme_particle *b)
+{
+    const double mass_a = fabs(value[a->mass]), mass_b = fabs(value[b->mass]);
+    return mass_a != mass_b ? mass_a < mass_b : a < b;
 }
 
 /* The lightest comes first, since it may propagate in the decays of the others. */
 bgme_status bgme_widths_compute(bgme_parameters *parameters)
 {
-    const bgme_particles all = bgme_particles_of(parameters->model);
-    bool is_done[BGME_N_PARAMETERS] = {0};
-    for (;;) {
-        const bgme_particle *next = NULL;
+    const bgme_particles all = parameters->model->particles;
+    for (const bgme_particle *last = NULL, *next = NULL;; last = next, next = NULL) {
         for (const bgme_particle *p = all.items; p < all.items + all.count; p++)
-            if (parameters->automatic[p->width] && !is_done[p->width] &&
-                (!next || parameters->value[p->mass] < parameters->value[next->mass]))
+            if (parameters->automatic[p->width] &&
+                (!last || comes_before(parameters->value, last, p)) &&
+                (!next || comes_before(parameters->value, p, next)))
                 next = p;
-        if (!next) return BGME_OK;
-        bgme_options options;
-        bgme_status status = bgme_options_parse("compile=off", &options);
-        options.model = parameters->model;
-        options.parameters = *parameters;
-        const decay parent = {1, {next->pdg}, {parameters->value[next->mass]}};
-        double width = 0;
-        if (status == BGME_OK) status = add_products(&options, parent, 0, parent.mass[0], &width);
-        if (status != BGME_OK) {
-            bgme_error_prepend("%s=auto: ", bgme_parameter_name(next->width));
-            return status;
-        }
-        parameters->value[next->width] = width;
-        is_done[next->width] = true;
+        const bgme_status status = next ? compute(parameters, next) : BGME_OK;
+        if (!next || status != BGME_OK) return status;
     }
 }

@@ -1,6 +1,7 @@
 /* The parameters as an SLHA card, with the entries that input/card.c reads. */
 #include "lib/core/emit/emit.h"
 #include "lib/core/emit/page.h"
+#include "lib/core/model/model.h"
 #include "lib/core/support/error.h"
 
 #include <stdlib.h>
@@ -19,13 +20,13 @@ static void write_entry(FILE *file, const bgme_parameters *parameters, const cha
     if (parameter == BGME_ZERO) return;
     const double value = parameters->value[parameter];
     fprintf(file, "%s %d %.*g # %s\n", start, code, digits_of(value), value,
-            bgme_parameter_name(parameter));
+            bgme_parameter_name(parameters->model, parameter));
 }
 
 static void write_card(FILE *file, const bgme_parameters *parameters)
 {
     static const bgme_parameter inputs[] = {BGME_AEWM1, BGME_GF, BGME_AS};
-    const bgme_particles all = bgme_particles_of(BGME_MODEL_SM);
+    const bgme_particles all = bgme_standard_model.particles;
     const bgme_particle *p, *const end = all.items + all.count;
     fputs("Block SMINPUTS\n", file);
     for (int i = 0; i < 3; i++) write_entry(file, parameters, "", i + 1, inputs[i]);
@@ -38,12 +39,47 @@ static void write_card(FILE *file, const bgme_parameters *parameters)
     for (p = all.items; p < end; p++) write_entry(file, parameters, "DECAY", p->pdg, p->width);
 }
 
+static bool in_same_block(const bgme_parameter_info *a, const bgme_parameter_info *b)
+{
+    return a->block && b->block && bgme_span_is(bgme_span_of(a->block), b->block);
+}
+
+/* Writes the block of input number `first`, unless an earlier input is in it too. */
+static void write_block(FILE *file, const bgme_parameters *parameters, bgme_parameter first)
+{
+    const bgme_parameter_list all = parameters->model->parameters;
+    const bool is_width = all.items[first].kind == BGME_WIDTH;
+    for (int p = first - 1; p >= all.first; p--)
+        if (in_same_block(&all.items[p], &all.items[first])) return;
+    if (!is_width) fprintf(file, "Block %s\n", all.items[first].block);
+    for (int p = first; p < all.end; p++) {
+        if (!in_same_block(&all.items[p], &all.items[first])) continue;
+        const double value = parameters->value[p];
+        if (is_width) fputs("DECAY", file);
+        for (int i = 0; i < all.items[p].n_codes; i++) fprintf(file, " %d", all.items[p].codes[i]);
+        fprintf(file, " %.*g # %s\n", digits_of(value), value, all.items[p].name);
+    }
+}
+
+/* The widths come last. */
+static void write_model_card(FILE *file, const bgme_parameters *parameters)
+{
+    const bgme_parameter_list all = parameters->model->parameters;
+    for (int widths = 0; widths < 2; widths++)
+        for (int p = all.first; p < all.end; p++)
+            if (all.items[p].block && (all.items[p].kind == BGME_WIDTH) == widths)
+                write_block(file, parameters, p);
+}
+
 bgme_status bgme_emit_card(const bgme_parameters *parameters, char **text)
 {
     bgme_page page;
     bgme_status status = bgme_page_open(&page);
     if (status != BGME_OK) return status;
-    if (parameters->model != BGME_MODEL_ABC) write_card(page.file, parameters);
+    if (!bgme_is_built_in(parameters->model))
+        write_model_card(page.file, parameters);
+    else if (parameters->model != &bgme_abc_model)
+        write_card(page.file, parameters);
     status = bgme_page_close(&page, BGME_OK, text);
     if (status == BGME_OK && !*text) *text = calloc(1, 1);
     return status != BGME_OK || *text

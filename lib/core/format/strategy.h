@@ -46,7 +46,8 @@ typedef struct bgme_table {
 
 /* A code lists small numbers from its low bits up, and is stored as two words. A helicity code has
  * two bits for each leg's state: 0 and 1 for helicity +1 and -1 if the leg were outgoing, and 2 for
- * longitudinal. A flow code has four bits for each coloured leg, string after string. */
+ * longitudinal. A flow code has four bits for each coloured leg, string after string. Rings of
+ * gluons follow, each from its lowest leg, and the ring with the highest such leg first. */
 typedef struct bgme_strategy {
     int colour, helicity;
     int choose_flow;

@@ -35,7 +35,8 @@ void bgme_cycles_of_ordering(bgme_cycles *cycles, const bgme_legs *legs,
 void bgme_cycles_of_flow(bgme_cycles *cycles, const bgme_legs *legs, const bgme_ordering *strings,
                          const uint8_t *line_end);
 
-/* Colour-dressed currents are unordered: as with singlets, any set of legs is a branch. */
+/* Dressed currents, and those with colour tensors, are unordered: as with singlets, any set of legs
+ * is a branch. */
 void bgme_cycles_unordered(bgme_cycles *cycles, const bgme_legs *legs);
 
 /* Lists the branches that weigh less than their complement, lightest first. */

@@ -26,8 +26,7 @@ static void combine(bgme_graph *graph, bgme_memo *sums, bgme_term *term, const b
         {(uint64_t)v << 32 | w, (uint64_t)term->coupling << 32 | (uint64_t)other->coupling}};
     memcpy(&key.word[2], &ratio, sizeof ratio);
     if (!bgme_memo_find(sums, key, &term->operand[1])) {
-        const bgme_node_id one =
-            bgme_graph_single(graph, (bgme_term){1, .kernel = BGME_OP_LEG_SCALAR});
+        const bgme_node_id one = bgme_graph_one(graph);
         term->operand[1] = bgme_graph_begin(graph);
         bgme_graph_add_term(
             graph, &(bgme_term){1, {v, one}, term->coupling, .kernel = BGME_OP_SCALE_VECTOR});

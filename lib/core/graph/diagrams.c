@@ -35,7 +35,8 @@ static void add_tally(const pass *p, bgme_tally more)
     }
     BGME_PUSH(&d->budget, d->tallies, more);
     p->list->count = (uint32_t)d->tallies.count - p->list->first;
-    p->list->in_four_vertex |= d->request.theory->rules.species.items[more.species].in_four_vertex;
+    const uint8_t most = d->request.theory->rules.species.items[more.species].most_inputs;
+    if (most > p->list->most_inputs) p->list->most_inputs = most;
 }
 
 int bgme_diagrams_marks(const bgme_diagrams *diagrams, bgme_legset legs, int species)
@@ -52,67 +53,78 @@ int bgme_diagrams_marks(const bgme_diagrams *diagrams, bgme_legset legs, int spe
     return filters[species] >> BGME_FORBIDDEN_S_CHANNEL & 1 ? -1 : filters[species];
 }
 
-/* Joins three tallies, given by index, at one vertex. */
-static void join_at(const pass *p, const bgme_open_vertex *open, uint32_t i, uint32_t j, uint32_t k)
+/* Joins n tallies, given by index, at one vertex. */
+static void join_at(const pass *p, const bgme_open_vertex *open, const uint32_t *chosen, int n)
 {
     bgme_diagrams *d = p->d;
-    bgme_tally *x = &d->tallies.items[i], *y = &d->tallies.items[j], *z = &d->tallies.items[k];
+    bgme_tally *all = d->tallies.items;
     const ptrdiff_t vertex = open->vertex - d->request.theory->rules.vertices.items;
-    const bgme_powers powers = x->powers + y->powers + z->powers + d->powers[vertex];
-    if ((uint64_t)(powers > p->step->most)) return;
+    bgme_tally sum = {1, d->powers[vertex], .species = (uint16_t)open->result};
+    for (int i = 0; i < n; i++) sum.powers += all[chosen[i]].powers;
+    if (bgme_any_slot(sum.powers > p->step->most)) return;
     const int own = p->step->filters ? bgme_diagrams_marks(d, p->set << 1, open->result) : 0;
     if (own < 0) return;
-    const int marks = own | x->marks | y->marks | z->marks;
-    if (p->tracing) {
-        if (find_tally(p, open->result, powers, marks)->wanted)
-            x->wanted = y->wanted = z->wanted = d->has_vertex[vertex] = true;
-        return;
+    sum.marks = (uint8_t)own;
+    sum.watched = (bgme_range){d->watched[vertex], d->watched[vertex]};
+    for (int i = 0; i < n; i++) {
+        const bgme_tally *t = &all[chosen[i]];
+        sum.count *= t->count;
+        sum.marks |= t->marks;
+        sum.watched =
+            (bgme_range){sum.watched.least + t->watched.least, sum.watched.most + t->watched.most};
     }
-    const bgme_range watched = {
-        x->watched.least + y->watched.least + z->watched.least + d->watched[vertex],
-        x->watched.most + y->watched.most + z->watched.most + d->watched[vertex]};
-    add_tally(p, (bgme_tally){x->count * y->count * z->count, powers, watched,
-                              (uint16_t)open->result, (uint8_t)marks, false});
+    if (!p->tracing) {
+        add_tally(p, sum);
+    } else if (find_tally(p, sum.species, sum.powers, sum.marks)->wanted) {
+        d->has_vertex[vertex] = true;
+        for (int i = 0; i < n; i++) all[chosen[i]].wanted = true;
+    }
 }
 
-static void join(const pass *p, bgme_tally_list x, bgme_tally_list y, bgme_tally_list z)
+/* Tries each choice of one tally from each of n lists, none of which is empty. */
+static inline void join(const pass *p, const bgme_tally_list *lists, int n)
 {
     const bgme_rules *rules = &p->d->request.theory->rules;
-    for (uint32_t i = x.first; i < x.first + x.count; i++)
-        for (uint32_t j = y.first; j < y.first + y.count; j++)
-            for (uint32_t k = z.first; k < z.first + z.count; k++) {
-                const bgme_tally *all = p->d->tallies.items;
-                const int a = all[i].species, b = all[j].species, c = all[k].species;
-                for (const bgme_open_vertex *open = NULL;
-                     (open = bgme_next_open_vertex(rules, a, b, c, open));)
-                    join_at(p, open, i, j, k);
-            }
+    uint32_t chosen[BGME_MAX_INPUTS];
+    for (int i = 0; i < n; i++) chosen[i] = lists[i].first;
+    for (int turning = 0; turning >= 0;) {
+        int species[BGME_MAX_INPUTS] = {0};
+        for (int i = 0; i < n; i++) species[i] = p->d->tallies.items[chosen[i]].species;
+        const bgme_inputs inputs = bgme_inputs_of(species, n);
+        for (const bgme_open_vertex *open = NULL;
+             (open = bgme_next_open_vertex(rules, inputs, open));)
+            join_at(p, open, chosen, n);
+        for (turning = n - 1;
+             turning >= 0 && ++chosen[turning] == lists[turning].first + lists[turning].count;
+             turning--)
+            chosen[turning] = lists[turning].first;
+    }
 }
 
-static bool may_join(const pass *p, bgme_legset part)
+/* Splits `legs` into two or more parts, which follow the n parts so far. Each part holds the lowest
+ * leg that the earlier ones leave, so every split comes once. */
+static void split_further(const pass *p, bgme_legset legs, bgme_tally_list *parts, int n, int most)
 {
-    return bgme_may_join(&p->d->request.chain, part << 1, p->set << 1);
-}
-
-/* Each subset holds the lowest leg that the earlier ones leave, so every split comes once. The
- * empty set has one tally of no species, which stands for the missing input of a three-leg vertex.
- */
-static void split(const pass *p)
-{
-    const bgme_legset legs = p->set;
     const bgme_tally_list *lists = p->d->lists;
+    const bgme_chain *chain = &p->d->request.chain;
     const bgme_legset above = legs & (legs - 1);
     for (bgme_legset others = above; others; others = (others - 1) & above) {
-        const bgme_tally_list x = lists[legs ^ others];
-        if (!x.count || !may_join(p, legs ^ others)) continue;
-        if (lists[others].count && may_join(p, others)) join(p, x, lists[others], lists[0]);
-        if (!x.in_four_vertex) continue;
-        const bgme_legset further = others & (others - 1);
-        for (bgme_legset last = further; last; last = (last - 1) & further)
-            if (lists[last].in_four_vertex && lists[others ^ last].in_four_vertex &&
-                may_join(p, last) && may_join(p, others ^ last))
-                join(p, x, lists[others ^ last], lists[last]);
+        parts[n] = lists[legs ^ others];
+        if (parts[n].most_inputs < n + 2 ||
+            !bgme_may_join(chain, (legs ^ others) << 1, p->set << 1))
+            continue;
+        parts[n + 1] = lists[others];
+        if (parts[n + 1].most_inputs >= n + 2 && bgme_may_join(chain, others << 1, p->set << 1))
+            n == 0 ? join(p, parts, 2) : join(p, parts, n + 2);
+        const int allowed = parts[n].most_inputs < most ? parts[n].most_inputs : most;
+        if (n + 3 <= allowed) split_further(p, others, parts, n + 1, allowed);
     }
+}
+
+static void split(const pass *p)
+{
+    bgme_tally_list parts[BGME_MAX_INPUTS];
+    split_further(p, p->set, parts, 0, BGME_MAX_INPUTS);
 }
 
 /* A lower set with legs that are alike, whose tallies serve this one too; 0 if there is none. */
@@ -226,14 +238,13 @@ bgme_status bgme_diagrams_count(bgme_diagrams *diagrams, const bgme_count_reques
     d->has_vertex = bgme_budget_calloc(
         &d->budget, n_vertices + 2 * request->theory->rules.species.count, sizeof(bool));
     if (request->chain.has_filters) find_filters(d);
-    BGME_PUSH(&d->budget, d->tallies, (bgme_tally){1, .species = BGME_NO_SPECIES});
+    (void)BGME_RESERVE(&d->budget, d->tallies, 1);
     if (d->budget.status != BGME_OK) return d->budget.status;
     d->watched = d->powers + n_vertices;
     d->propagates = d->has_vertex + n_vertices;
     d->decays = d->propagates + request->theory->rules.species.count;
     find_powers(d);
 
-    d->lists[0].count = 1;
     for (bgme_legset set = 1; set <= whole_set(d); set++) count_set(d, set);
     d->steps[BGME_PRODUCTION].whole = d->lists[whole_set(d)];
     keep_least_weighted(d, BGME_PRODUCTION);

@@ -25,7 +25,7 @@ typedef struct bgme_tally {
 
 typedef struct bgme_tally_list {
     uint32_t first, count;
-    bool in_four_vertex; /* Whether any of them can enter a vertex of four legs. */
+    uint8_t most_inputs; /* Of the vertices that any of them can enter. */
     bool is_copy;        /* Of the list of a lower set with the same species. */
 } bgme_tally_list;
 

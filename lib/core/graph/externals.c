@@ -65,8 +65,10 @@ void bgme_feynman_leg(bgme_feynman *f, int leg)
     const uint32_t needed = in_helicities && has_one_helicity(states) ? 3 : states;
 
     for (int half = 0; half <= (fermion && !(chiral & legs->halved)); half++) {
-        const bgme_current to = {.sector = half ? chiral & 0x3FFF : 0,
-                                 .species = legs->species[leg] & BGME_NO_SPECIES};
+        const bgme_current to = {
+            .sector = half ? chiral & 0x3FFF : 0,
+            .species = legs->species[leg] & BGME_NO_SPECIES,
+            .colour = f->colours ? bgme_colours_of_leg(f->colours, legs->partons, leg) : 0};
         const int first = weyl ? half : bgme_lowest_leg(needed),
                   end = mixed && !weyl ? legs->n_spins[leg] : first + 1;
         for (int state = first; state < end; state++) {
@@ -109,7 +111,8 @@ static bgme_node_id resonance_state(bgme_feynman *f, bgme_current source, int st
 /* With W_s for state s, and s' for the state that is its conjugate, the numerators are
  *     vector: -sum W_s (W_s' . J),      fermion: sum +-W_s <J W_s'>.
  * The fermion's sign changes with s, since chi_+ and chi_- are each other's duals, and for an
- * antifermion with each right half. */
+ * antifermion with each right half. A negative mass changes that of the terms which keep their
+ * half. */
 void bgme_feynman_polarised(bgme_feynman *f, bgme_current source, bgme_node_id inverse,
                             uint32_t states)
 {
@@ -125,7 +128,8 @@ void bgme_feynman_polarised(bgme_feynman *f, bgme_current source, bgme_node_id i
         const bgme_node_id coefficient = bgme_graph_single(
             graph, bgme_graph_scaled(graph, 1, bgme_graph_single(graph, overlap), inverse));
         for (int half = 0; half <= spinor; half++) {
-            const bool flips = species->is_antiparticle && half != source.half;
+            const bool flips =
+                half != source.half ? species->is_antiparticle : species->has_negative_mass;
             const double sign = spinor && (state == 0) != flips ? 1 : -1;
             const bgme_node_id own = resonance_state(f, source, state, half, helicity && !spinor);
             bgme_feynman_contribute(f, source, half,

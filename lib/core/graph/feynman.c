@@ -33,16 +33,24 @@ void bgme_feynman_contribute(bgme_feynman *f, bgme_current to, int half, bgme_te
         BGME_PUSH(f->graph->budget, f->contributions, (bgme_contribution){to, term});
 }
 
+void bgme_feynman_share(bgme_feynman *f, bgme_current to, int half, bgme_term term,
+                        bgme_shares shares)
+{
+    const double constant = term.constant;
+    for (uint32_t i = shares.first; i < shares.first + shares.count; i++) {
+        to.colour = f->colours->shares.items[i].index;
+        term.constant = constant * f->colours->shares.items[i].coefficient;
+        bgme_feynman_contribute(f, to, half, term);
+    }
+}
+
 static bgme_term times(int coupling, bgme_term term)
 {
     term.coupling = coupling;
     return term;
 }
 
-/* A current holds its external fermions in ascending order. This is the sign of sorting those of
- * `first` followed by those of `second`; it matters which is first only for two fermion currents.
- */
-static double fermi_sign(const bgme_feynman *f, bgme_legset first, bgme_legset second)
+double bgme_fermi_sign(const bgme_feynman *f, bgme_legset first, bgme_legset second)
 {
     int exchanges = 0;
     for (bgme_legset set = second & f->legs->fermions; set; set &= set - 1)
@@ -59,7 +67,8 @@ static void fermion_vertex(bgme_feynman *f, const bgme_vertex *vertex, bgme_curr
         a = b;
         b = old_a;
     }
-    sign *= fermi_sign(f, bgme_graph_legs(f->graph, a.node), bgme_graph_legs(f->graph, b.node));
+    sign *=
+        bgme_fermi_sign(f, bgme_graph_legs(f->graph, a.node), bgme_graph_legs(f->graph, b.node));
     const bool vector = vertex->lorentz == BGME_FFV;
     /* The projector takes the half of the unbarred spinor, which is what `a` is or will meet. */
     const int coupling = vertex->coupling[is_barred(f, a) && vector ? !a.half : a.half];
@@ -132,14 +141,13 @@ static bgme_term gluons_and_tensor(const bgme_feynman *f, bgme_current a, bgme_c
     return (bgme_term){factor, {a.node, b.node}, .kernel = BGME_OP_WEDGE};
 }
 
-/* `cyclic` says that the first input is the leg that follows the open one around the vertex. */
-static bgme_term boson_vertex(bgme_feynman *f, const bgme_open_vertex *open, const bgme_current *in,
-                              bool cyclic, double sign)
+bgme_term bgme_boson_vertex(bgme_feynman *f, const bgme_open_vertex *open, const bgme_current *in,
+                            bool cyclic, double sign)
 {
     const int n = open->vertex->n_legs - 1;
     bgme_legset earlier = 0;
     for (int i = 0; i < n; i++) {
-        sign *= fermi_sign(f, earlier, bgme_graph_legs(f->graph, in[i].node));
+        sign *= bgme_fermi_sign(f, earlier, bgme_graph_legs(f->graph, in[i].node));
         earlier |= bgme_graph_legs(f->graph, in[i].node);
     }
     switch (open->vertex->lorentz) {
@@ -158,7 +166,7 @@ static void ordered_vertex(bgme_feynman *f, const bgme_open_vertex *open,
     const bool cyclic = inputs[0].species == vertex->species[(open->open_leg + 1) % 3];
     if (vertex->lorentz != BGME_FFV && vertex->lorentz != BGME_FFS) {
         bgme_feynman_contribute(
-            f, to, 0, times(vertex->coupling[0], boson_vertex(f, open, inputs, cyclic, sign)));
+            f, to, 0, times(vertex->coupling[0], bgme_boson_vertex(f, open, inputs, cyclic, sign)));
         return;
     }
     /* The colour-ordered vertex is positive in the cyclic order quark, gluon, antiquark. */
@@ -214,10 +222,11 @@ static bgme_term denominator_of(const bgme_feynman *f, bgme_current source)
     return term;
 }
 
-/* Whether these legs are two massless fermions, whose current is conserved. */
+/* Whether these legs are two massless fermions, whose current is conserved at a standard vertex. */
 static bool is_massless_pair(const bgme_feynman *f, bgme_legset legs)
 {
-    return bgme_count_legs(legs) == 2 && !(legs & ~f->legs->fermions) && !(legs & f->legs->massive);
+    return !f->colours && bgme_count_legs(legs) == 2 && !(legs & ~f->legs->fermions) &&
+           !(legs & f->legs->massive);
 }
 
 void bgme_feynman_propagator(bgme_feynman *f, bgme_current source)
@@ -279,13 +288,18 @@ void bgme_feynman_contract(bgme_feynman *f, bgme_current current, bgme_current a
     if (species_of(f, current)->anti != amputated.species || current.half != amputated.half) return;
     if ((current.marks | amputated.marks) != f->legs->chain->steps[BGME_PRODUCTION].marks) return;
     if (f->matrix_gluons && species_of(f, current)->colours == 8) sign *= 2;
+    /* Two Majorana currents are both barred, so one is conjugated; see lorentz_terms.c. */
+    if (current.species == amputated.species && current.half) sign = -sign;
     /* For fermions, exchanging the two changes the sign of both the pairing and the sorting. */
-    sign *= fermi_sign(f, bgme_graph_legs(f->graph, current.node),
-                       bgme_graph_legs(f->graph, amputated.node));
-    bgme_feynman_contribute(
-        f,
-        (bgme_current){.sector = current.sector | amputated.sector,
-                       .powers = current.powers + amputated.powers},
-        0,
-        (bgme_term){sign, {current.node, amputated.node}, .kernel = kernels[spin_of(f, current)]});
+    sign *= bgme_fermi_sign(f, bgme_graph_legs(f->graph, current.node),
+                            bgme_graph_legs(f->graph, amputated.node));
+    const bgme_current to = {.sector = current.sector | amputated.sector,
+                             .powers = current.powers + amputated.powers};
+    const bgme_term term = {
+        sign, {current.node, amputated.node}, .kernel = kernels[spin_of(f, current)]};
+    if (f->colours)
+        bgme_feynman_share(f, to, 0, term,
+                           bgme_colours_close(f->colours, current.colour, amputated.colour));
+    else
+        bgme_feynman_contribute(f, to, 0, term);
 }

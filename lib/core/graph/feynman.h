@@ -5,6 +5,7 @@
 #ifndef BGME_GRAPH_FEYNMAN_H
 #define BGME_GRAPH_FEYNMAN_H
 
+#include "lib/core/graph/colour_algebra.h"
 #include "lib/core/graph/graph.h"
 #include "lib/core/graph/legs.h"
 
@@ -16,13 +17,14 @@ typedef struct bgme_current {
     uint32_t sector : 14; /* The massless fermions among its legs that have negative helicity. */
     uint32_t species : 13, half : 1;
     uint32_t marks : BGME_MAX_REQUIRED; /* See bgme_chain_step. */
+    bgme_tensor_id colour;              /* 0 unless the rules are general. */
 } bgme_current;
 
 /* Whether two currents of one set of legs are the same one. */
 static inline bool bgme_same_current(bgme_current a, bgme_current b)
 {
     return a.species == b.species && a.half == b.half && a.sector == b.sector &&
-           a.marks == b.marks && bgme_same_powers(a.powers, b.powers);
+           a.marks == b.marks && a.colour == b.colour && bgme_same_powers(a.powers, b.powers);
 }
 
 /* A term, and the current that it belongs to; that has no node yet. */
@@ -43,11 +45,18 @@ typedef struct bgme_feynman {
      * states has random phases. */
     bool circular, continuous;
     bgme_node_id units; /* The first of the inputs that kernels/units.h describes, if any. */
+    bgme_colour_algebra *colours; /* Only if the rules are not standard; see general.h. */
+    BGME_ARRAY(bgme_term) terms;  /* See lorentz_terms.h. */
+    BGME_ARRAY(struct bgme_partial) partials;
     BGME_ARRAY(bgme_contribution) contributions; /* Each function below appends here. */
 } bgme_feynman;
 
 /* Adds a term of one Weyl half, or with half 0 of a boson, unless it is zero. */
 void bgme_feynman_contribute(bgme_feynman *f, bgme_current to, int half, bgme_term term);
+
+/* The same for each of the colour tensors that the term has a share in. */
+void bgme_feynman_share(bgme_feynman *f, bgme_current to, int half, bgme_term term,
+                        bgme_shares shares);
 
 void bgme_feynman_leg(bgme_feynman *f, int leg);
 
@@ -67,6 +76,16 @@ static inline bgme_current bgme_joined_current(const bgme_open_vertex *open,
 /* Coloured inputs come in their colour order, unless dressed; `sign` multiplies the result. */
 void bgme_feynman_vertex(bgme_feynman *f, const bgme_open_vertex *open, const bgme_current *inputs,
                          double sign);
+
+/* The term of a standard vertex of bosons, without its coupling. `cyclic` says that the first input
+ * is the leg that follows the open one around the vertex. */
+bgme_term bgme_boson_vertex(bgme_feynman *f, const bgme_open_vertex *open, const bgme_current *in,
+                            bool cyclic, double sign);
+
+/* A current holds its external fermions in ascending order. This is the sign of sorting those of
+ * `first` followed by those of `second`; it matters which is first only for two fermion currents.
+ */
+double bgme_fermi_sign(const bgme_feynman *f, bgme_legset first, bgme_legset second);
 
 void bgme_feynman_propagator(bgme_feynman *f, bgme_current source);
 

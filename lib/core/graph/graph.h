@@ -81,6 +81,11 @@ void bgme_graph_add_term(bgme_graph *graph, const bgme_term *term);
 /* The node that consists of one term. Equal terms give the same node. */
 bgme_node_id bgme_graph_single(bgme_graph *graph, bgme_term term);
 
+static inline bgme_node_id bgme_graph_one(bgme_graph *graph)
+{
+    return bgme_graph_single(graph, (bgme_term){1, .kernel = BGME_OP_LEG_SCALAR});
+}
+
 /* The term constant * node * scalar. */
 bgme_term bgme_graph_scaled(const bgme_graph *graph, double constant, bgme_node_id node,
                             bgme_node_id scalar);

@@ -42,7 +42,7 @@ void bgme_legs_init(bgme_legs *legs, const bgme_rules *rules, int count, int n_i
         legs->weight[leg] = weight_of(chain, leg);
         if (s->colours == 8) legs->partons.gluons |= bit;
         if (s->colours == 3)
-            *(s->is_antiparticle ? &legs->partons.antiquarks : &legs->partons.quarks) |= bit;
+            *(s->is_antitriplet ? &legs->partons.antiquarks : &legs->partons.quarks) |= bit;
     }
 }
 

@@ -1,13 +1,11 @@
 #include "lib/core/graph/recursion.h"
 
 #include "lib/core/graph/combine.h"
+#include "lib/core/graph/general.h"
 
 #include <stdlib.h>
 
 enum {
-    /* A vertex joins at most this many branches, so the heaviest of them has more than this
-     * fraction of their weight. Vertices of five legs would need a 4 here, and a join() of four. */
-    MOST_INPUTS = 3,
     /* An ordering has this many light branches only if most subsets of its legs are branches, as
      * with colourless or dressed legs. Finding branches and running out of memory then need more
      * care. */
@@ -22,7 +20,7 @@ typedef struct bgme_built_branch {
     bgme_branch branch;
     bgme_current_list list;
     double sign;
-    bool in_four_vertex;
+    int most_inputs; /* Of the vertices that its currents can enter. */
 } built;
 
 static bgme_budget *budget_of(const bgme_recursion *r)
@@ -33,6 +31,13 @@ static bgme_budget *budget_of(const bgme_recursion *r)
 static const bgme_species *species_of(const bgme_recursion *r, int species)
 {
     return &r->feynman.rules->species.items[species];
+}
+
+/* A vertex joins at most this many branches, so the heaviest of them has more than this fraction of
+ * their weight. */
+static uint32_t most_inputs(const bgme_recursion *r)
+{
+    return (uint32_t)r->feynman.rules->most_inputs;
 }
 
 void bgme_recursion_init(bgme_recursion *recursion, bgme_feynman feynman, const bgme_wanted *wanted,
@@ -47,6 +52,8 @@ void bgme_recursion_init(bgme_recursion *recursion, bgme_feynman feynman, const 
 void bgme_recursion_release(bgme_recursion *recursion)
 {
     free(recursion->feynman.contributions.items);
+    free(recursion->feynman.terms.items);
+    free(recursion->feynman.partials.items);
     free(recursion->currents.items);
     free(recursion->lists.items);
     bgme_memo_release(&recursion->list_by_key);
@@ -83,19 +90,27 @@ static bgme_current_list collect(bgme_recursion *r)
 static bool may_end_in(const bgme_recursion *r, const bgme_branch *whole, bgme_current current)
 {
     const bgme_species *species = species_of(r, current.species);
-    if (!r->feynman.dressed && (species->colours > 1) != (whole->arc != 0)) return false;
+    const bool is_ordered = !r->feynman.dressed && !r->feynman.colours;
+    if (is_ordered && (species->colours > 1) != (whole->arc != 0)) return false;
     return species->stands_for == BGME_NO_SPECIES ||
            bgme_find_wanted(r->wanted, whole->legs, species->stands_for, current.powers);
 }
 
 static void join_currents(bgme_recursion *r, const bgme_branch *whole, const bgme_current *in,
-                          double sign)
+                          int n, double sign)
 {
+    bgme_feynman *f = &r->feynman;
+    int species[BGME_MAX_INPUTS] = {0};
+    for (int i = 0; i < n; i++) species[i] = in[i].species;
+    const bgme_inputs inputs = bgme_inputs_of(species, n);
     for (const bgme_open_vertex *open = NULL;
-         (open = bgme_next_open_vertex(r->feynman.rules, in[0].species, in[1].species,
-                                       in[2].species, open));)
-        if (may_end_in(r, whole, bgme_joined_current(open, in)))
-            bgme_feynman_vertex(&r->feynman, open, in, sign);
+         (open = bgme_next_open_vertex(f->rules, inputs, open));) {
+        if (!may_end_in(r, whole, bgme_joined_current(open, in))) continue;
+        if (f->colours)
+            bgme_general_vertex(f, open, in);
+        else
+            bgme_feynman_vertex(f, open, in, sign);
+    }
 }
 
 /* Reorders the inputs so that the one which starts the arc of `whole` is first, and of three the
@@ -118,7 +133,7 @@ static bool put_in_colour_order(const bgme_branch *whole, const built **inputs, 
     return true;
 }
 
-/* Joins two branches, or three, at every vertex that the rules have for their currents. */
+/* Joins n branches at every vertex that the rules have for their currents. */
 static void join(bgme_recursion *r, const bgme_branch *whole, double sign, const built **inputs,
                  int n)
 {
@@ -127,14 +142,15 @@ static void join(bgme_recursion *r, const bgme_branch *whole, double sign, const
         if (!bgme_may_join(r->feynman.legs->chain, inputs[i]->branch.legs, whole->legs)) return;
         sign *= inputs[i]->sign;
     }
-    const bgme_current none = {.species = BGME_NO_SPECIES}, *all = r->currents.items;
-    const bgme_current *a = all + inputs[0]->list.first, *b = all + inputs[1]->list.first;
-    const bgme_current *c = n == 3 ? all + inputs[2]->list.first : &none;
-    const uint32_t n_c = n == 3 ? inputs[2]->list.count : 1;
-    for (uint32_t i = 0; i < inputs[0]->list.count; i++)
-        for (uint32_t j = 0; j < inputs[1]->list.count; j++)
-            for (uint32_t k = 0; k < n_c; k++)
-                join_currents(r, whole, (const bgme_current[]){a[i], b[j], c[k]}, sign);
+    uint32_t chosen[BGME_MAX_INPUTS] = {0};
+    for (int turning = 0; turning >= 0 && budget_of(r)->status == BGME_OK;) {
+        bgme_current in[BGME_MAX_INPUTS];
+        for (int i = 0; i < n; i++) in[i] = r->currents.items[inputs[i]->list.first + chosen[i]];
+        join_currents(r, whole, in, n, sign);
+        for (turning = n - 1; turning >= 0 && ++chosen[turning] == inputs[turning]->list.count;
+             turning--)
+            chosen[turning] = 0;
+    }
 }
 
 /* The built branch with these legs if it is lighter than `end`, else NULL. */
@@ -146,36 +162,47 @@ static const built *built_before(const bgme_recursion *r, bgme_legset legs, cons
     return valid ? &r->built.items[index] : NULL;
 }
 
-/* Joins `a`, `b` and a lighter branch with the other legs of `whole`, if they exist and can. */
-static void join_three(bgme_recursion *r, const bgme_branch *whole, double sign, const built *a,
-                       const built *b)
+/* A split of a branch, as far as it has been chosen. Its parts come from the heaviest down, so each
+ * split comes once. */
+typedef struct splitting {
+    const bgme_branch *whole;
+    double sign;
+    const built *parts[BGME_MAX_INPUTS];
+} splitting;
+
+/* Takes part number n, and then every way to split the legs that it leaves into lighter ones. */
+static void split_after(bgme_recursion *r, splitting *s, int n, const built *part, bgme_legset legs,
+                        int most)
 {
-    const bgme_legset others = whole->legs ^ a->branch.legs;
-    if (!b || !b->in_four_vertex || (b->branch.legs & ~others)) return;
-    const built *c = built_before(r, others ^ b->branch.legs, b);
-    if (c && c->in_four_vertex) join(r, whole, sign, (const built *[]){a, b, c}, 3);
+    if (!part || (part->branch.legs & ~legs) || part->most_inputs < n + 2) return;
+    const bgme_legset others = legs ^ part->branch.legs;
+    s->parts[n] = part;
+    s->parts[n + 1] = built_before(r, others, part);
+    if (s->parts[n + 1]) {
+        splitting reordered = *s;
+        join(r, s->whole, s->sign, reordered.parts, n + 2);
+    }
+    if (part->most_inputs < most) most = part->most_inputs;
+    if (n + 3 > most) return;
+    /* The next part is sought among the lighter branches, or among the subsets of the other legs
+     * where those are fewer. */
+    const size_t n_lighter = (size_t)(part - r->built.items);
+    if (n_lighter < MANY_BRANCHES || n_lighter < 1U << bgme_count_legs(others)) {
+        for (const built *next = r->built.items; next < part; next++)
+            if (!(next->branch.legs & ~others)) split_after(r, s, n + 1, next, others, most);
+    } else {
+        for (bgme_legset set = others; set; set = (set - 1) & others)
+            split_after(r, s, n + 1, built_before(r, set, part), others, most);
+    }
 }
 
-/* Every split of `whole` into two or three of the `n_built` lightest branches. Each comes once,
- * since its branches are chosen from the heaviest down. */
+/* Every split of `whole` into some of the `n_built` lightest branches. */
 static void split(bgme_recursion *r, const bgme_branch *whole, double sign, size_t n_built)
 {
+    splitting s = {whole, sign, {0}};
     for (size_t i = n_built;
-         i-- > 0 && MOST_INPUTS * r->built.items[i].branch.weight > whole->weight;) {
-        const built *a = &r->built.items[i];
-        if (a->branch.legs & ~whole->legs) continue;
-        const bgme_legset others = whole->legs ^ a->branch.legs;
-        const built *other = built_before(r, others, a);
-        if (other) join(r, whole, sign, (const built *[]){a, other}, 2);
-        if (!a->in_four_vertex) continue;
-        /* The second of three is sought among the lighter branches, or among the subsets of the
-         * other legs where those are fewer. */
-        if (i < MANY_BRANCHES || i < 1U << bgme_count_legs(others))
-            for (const built *b = r->built.items; b < a; b++) join_three(r, whole, sign, a, b);
-        else
-            for (bgme_legset set = others; set; set = (set - 1) & others)
-                join_three(r, whole, sign, a, built_before(r, set, a));
-    }
+         i-- > 0 && most_inputs(r) * r->built.items[i].branch.weight > whole->weight;)
+        split_after(r, &s, 0, &r->built.items[i], whole->legs, BGME_MAX_INPUTS);
 }
 
 /* A resonance starts anew, without powers or marks. The least power of g_s in its decay is common
@@ -249,8 +276,8 @@ static built build_amputated(bgme_recursion *r, const bgme_cycles *cycles, size_
 {
     const bgme_branch light = r->built.items[i].branch,
                       heavy = bgme_branch_complement(cycles, light);
-    return heavy.weight < MOST_INPUTS * light.weight ? build(r, cycles, heavy, i, false)
-                                                     : (built){0};
+    return heavy.weight < most_inputs(r) * light.weight ? build(r, cycles, heavy, i, false)
+                                                        : (built){0};
 }
 
 /* The amputated currents hold most of the terms, but come last. So that a plan which is too large
@@ -276,8 +303,10 @@ static void build_light_branches(bgme_recursion *r, const bgme_cycles *cycles)
     for (size_t i = 0; i < r->branches.count && budget_of(r)->status == BGME_OK; i++) {
         built b = build(r, cycles, r->branches.items[i], r->built.count, true);
         if (!b.list.count) continue;
-        for (uint32_t k = b.list.first; k < b.list.first + b.list.count; k++)
-            b.in_four_vertex |= species_of(r, r->currents.items[k].species)->in_four_vertex;
+        for (uint32_t k = b.list.first; k < b.list.first + b.list.count; k++) {
+            const int most = species_of(r, r->currents.items[k].species)->most_inputs;
+            if (most > b.most_inputs) b.most_inputs = most;
+        }
         r->built_by_legs[b.branch.legs] = (uint32_t)r->built.count;
         BGME_PUSH(budget_of(r), r->built, b);
         forecast(r, cycles, &bytes_to_come);

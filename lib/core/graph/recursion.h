@@ -2,7 +2,7 @@
  * colour-ordered amplitudes.
  *
  * The current of a set of legs is a propagator times its amputated current, and that is the sum
- * over the vertices that join currents of two or three subsets. Call a set light if it weighs less
+ * over the vertices that join currents of two or more subsets. Call a set light if it weighs less
  * than its complement (see bgme_legs_weight). Of the two sides of a propagator exactly one is
  * light, and walking away from the light sides ends at one vertex, the diagram's centre, all of
  * whose branches are light. So an amplitude is

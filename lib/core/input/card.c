@@ -1,8 +1,7 @@
 #include "lib/core/input/card.h"
 
-#include "lib/core/model/particles.h"
+#include "lib/core/model/model.h"
 #include "lib/core/support/error.h"
-#include "lib/core/support/file.h"
 
 #include <complex.h>
 #include <math.h>
@@ -52,7 +51,7 @@ static bgme_parameter parameter_at(block in, int code)
     if (in == WOLFENSTEIN || in == VCKMIN)
         return code > 0 && code < 5 ? BGME_LAMWS + code - 1 : BGME_ZERO;
     if (in == CABIBBO) return code == 1 ? BGME_CABI : BGME_ZERO;
-    const bgme_particle *particle = bgme_particle_by_pdg(BGME_MODEL_SM, code);
+    const bgme_particle *particle = bgme_standard_particle(code);
     if (!particle) return BGME_ZERO;
     return in == MASS ? particle->mass : in == YUKAWA ? particle->yukawa : particle->width;
 }
@@ -68,8 +67,7 @@ static size_t separator_at(const char *c)
     return 0;
 }
 
-/* The next word of the line, or an empty one at its end or comment. */
-static bgme_span next_word(const char **cursor)
+bgme_span bgme_card_word(const char **cursor)
 {
     while (separator_at(*cursor)) *cursor += separator_at(*cursor);
     const char *start = *cursor;
@@ -101,7 +99,7 @@ static bgme_status read_entry(card *c, block in, bgme_span code_text, const char
 {
     int code = 0;
     double value = 0;
-    const bgme_span text = next_word(cursor), extra = next_word(cursor);
+    const bgme_span text = bgme_card_word(cursor), extra = bgme_card_word(cursor);
     if (!bgme_span_to_int(code_text, &code))
         return BGME_FAIL(BGME_ERR_FILE, "expected a whole number, Block or DECAY, but found '%.*s'",
                          BGME_SPAN_ARGS(code_text));
@@ -120,8 +118,7 @@ static bgme_status read_entry(card *c, block in, bgme_span code_text, const char
         return BGME_FAIL(BGME_ERR_FILE, "'%.*s' follows the value; a comment starts with #",
                          BGME_SPAN_ARGS(extra));
     const bgme_parameter parameter = parameter_at(in, code);
-    if (in == MASS && value != 0 && parameter == BGME_ZERO &&
-        bgme_particle_by_pdg(BGME_MODEL_SM, code))
+    if (in == MASS && value != 0 && parameter == BGME_ZERO && bgme_standard_particle(code))
         return BGME_FAIL(BGME_ERR_FILE, "particle %d has a mass, but is massless in bgme", code);
     const char *expected = expected_instead(in, parameter, value);
     if (expected)
@@ -137,17 +134,17 @@ static bgme_status read_entry(card *c, block in, bgme_span code_text, const char
 
 static bgme_status read_line(card *c, const char **cursor)
 {
-    const bgme_span first = next_word(cursor);
+    const bgme_span first = bgme_card_word(cursor);
     if (!first.length || first.start[0] == '<') return BGME_OK; /* Cards also come in XML tags. */
     if (bgme_span_is(first, "block")) {
-        c->block = block_named(next_word(cursor));
+        c->block = block_named(bgme_card_word(cursor));
         c->is_slha = true;
         return BGME_OK;
     }
     if (bgme_span_is(first, "decay")) {
         c->block = OTHER_BLOCK; /* Branching ratios may follow. */
         c->is_slha = true;
-        return read_entry(c, DECAY, next_word(cursor), cursor);
+        return read_entry(c, DECAY, bgme_card_word(cursor), cursor);
     }
     if (bgme_span_is(first, "xsection")) c->block = OTHER_BLOCK;
     return c->block > OTHER_BLOCK ? read_entry(c, c->block, first, cursor) : BGME_OK;
@@ -182,14 +179,13 @@ static bgme_status read_card(card *c, const char *text)
             bgme_error_prepend("line %zu: ", line);
             return BGME_ERR_FILE;
         }
-        bgme_take_until(&text, "\r\n");
-        text += text[0] == '\r' && text[1] == '\n' ? 2 : text[0] != '\0';
+        bgme_skip_line(&text);
     }
     /* Cards print MW, rounded, even where it is derived. It is an input only in a card that leaves
      * out one of the two couplings. */
     if (!c->value[BGME_AEWM1].length == !c->value[BGME_GF].length) c->value[BGME_MW].length = 0;
     /* A card for massless quarks or leptons has no line for their Yukawa masses. */
-    const bgme_particles all = bgme_particles_of(BGME_MODEL_SM);
+    const bgme_particles all = bgme_standard_model.particles;
     for (const bgme_particle *p = all.items; p < all.items + all.count; p++)
         if (c->value[p->mass].length && c->number[p->mass] == 0 && !c->value[p->yukawa].length)
             c->value[p->yukawa] = bgme_span_of("0");
@@ -206,9 +202,8 @@ bgme_status bgme_card_text_options(const char *text, char *options, size_t capac
     size_t used = 0;
     for (int p = BGME_ZERO + 1; p < BGME_N_PARAMETERS; p++) {
         if (!c.value[p].length) continue;
-        used +=
-            (size_t)snprintf(options + used, capacity - used, "%s%s=%.*s", used ? " " : "",
-                             bgme_parameter_name((bgme_parameter)p), BGME_SPAN_ARGS(c.value[p]));
+        used += (size_t)snprintf(options + used, capacity - used, "%s%s=%.*s", used ? " " : "",
+                                 bgme_built_in_parameters[p].name, BGME_SPAN_ARGS(c.value[p]));
         if (used < capacity) continue;
         options[0] = '\0';
         return BGME_FAIL(BGME_ERR_ARGUMENT, "the card's options do not fit in %zu bytes", capacity);
@@ -217,13 +212,4 @@ bgme_status bgme_card_text_options(const char *text, char *options, size_t capac
                ? BGME_OK
                : BGME_FAIL(BGME_ERR_FILE, "no Standard Model parameter found; an SLHA card has "
                                           "Block SMINPUTS, MASS or YUKAWA, or DECAY lines");
-}
-
-bgme_status bgme_card_file_options(bgme_span path, char *options, size_t capacity)
-{
-    char *text = NULL;
-    bgme_status status = bgme_read_text_file(path, &text);
-    if (status == BGME_OK) status = bgme_card_text_options(text, options, capacity);
-    free(text);
-    return status;
 }

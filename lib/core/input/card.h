@@ -1,13 +1,16 @@
-/* SLHA parameter cards (Skands et al., hep-ph/0311123), as MadGraph and Sherpa write them. */
+/* SLHA parameter cards. */
 #ifndef BGME_INPUT_CARD_H
 #define BGME_INPUT_CARD_H
 
-#include "lib/core/support/text.h"
+#include "lib/core/model/parameters.h"
 
-#include <bgme/bgme.h>
-
-/* As bgme_card_options(), for a card in memory and for one in a file. */
+/* For the built-in models: writes the options that set the card's parameters. */
 bgme_status bgme_card_text_options(const char *text, char *options, size_t capacity);
-bgme_status bgme_card_file_options(bgme_span path, char *options, size_t capacity);
+
+/* The same for any model. The caller frees `*options`, which is NULL after a failure. */
+bgme_status bgme_model_card_text(const struct bgme_model *model, const char *text, char **options);
+
+/* The next word of the line, or an empty one at its end or comment. */
+bgme_span bgme_card_word(const char **cursor);
 
 #endif

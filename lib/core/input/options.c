@@ -1,10 +1,14 @@
 #include "lib/core/input/options.h"
 
 #include "lib/core/input/card.h"
+#include "lib/core/input/model_file.h"
+#include "lib/core/support/file.h"
 #include "lib/core/support/pairs.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define FIELD(name) offsetof(bgme_options, name)
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -14,7 +18,7 @@ static const struct keyword_option {
     size_t field;
     const char *keywords[6];
 } keyword_options[] = {
-    {"model", FIELD(model), {"sm", "qed", "abc"}},
+    {"model", FIELD(model), {"sm", "qed", "abc", "heft"}},
     {"colour", FIELD(colour), {"co-summed", "co-sampled", "cd", "lc", "lc-sampled"}},
     {"helicity", FIELD(helicity), {"summed", "sampled", "continuous"}},
     {"backend", FIELD(backend), {"cpu", "cuda", "auto", "hybrid"}},
@@ -157,10 +161,13 @@ static bgme_status read_card(pair p, bgme_options *options)
         return BGME_FAIL(BGME_ERR_OPTION,
                          "model=abc takes no param_card; give its parameters by name");
     /* It replaces an earlier card, which is all that can have given parameters so far. */
-    bgme_parameters_init(&options->parameters, options->parameters.model);
-    char text[BGME_CARD_OPTIONS_SIZE];
-    bgme_status status = bgme_card_file_options(p.value, text, sizeof text);
+    bgme_parameters_reset(&options->parameters);
+    char *card = NULL, *text = NULL;
+    bgme_status status = bgme_read_text_file(p.value, 4, &card);
+    if (status == BGME_OK) status = bgme_model_card_text(options->parameters.model, card, &text);
     if (status == BGME_OK) status = read_parameters(text, &options->parameters);
+    free(card);
+    free(text);
     if (status != BGME_OK)
         bgme_error_prepend("param_card '%.*s': ", (int)p.value.length, p.value.start);
     return status;
@@ -189,24 +196,6 @@ static const struct value_option {
     {"block_parts", read_block_parts, FIELD(block.parts), NUMBER, 0},
 };
 
-static bgme_status read_parameters(const char *text, bgme_parameters *parameters)
-{
-    pair p;
-    bgme_status status;
-    while ((status = next_pair(&text, &p)) == BGME_OK && p.key.length) {
-        const bgme_parameter parameter = bgme_parameter_find(parameters->model, p.key);
-        double value = 0;
-        if (parameter == BGME_ZERO) continue;
-        const bool is_width = parameter >= BGME_WZ && parameter <= BGME_WTAU;
-        const bool automatic = is_width && bgme_span_is(p.value, "auto");
-        if (!automatic && !bgme_span_to_double(p.value, &value))
-            return bad_value(p, is_width ? "a number, or auto" : "a number");
-        if ((status = bgme_parameters_give(parameters, parameter, value)) != BGME_OK) break;
-        parameters->automatic[parameter] = automatic;
-    }
-    return status;
-}
-
 static const struct keyword_option *find_keyword_option(bgme_span key)
 {
     if (bgme_span_is(key, "color")) key = bgme_span_of("colour");
@@ -216,17 +205,65 @@ static const struct keyword_option *find_keyword_option(bgme_span key)
     return NULL;
 }
 
+static const struct value_option *find_value_option(bgme_span key)
+{
+    for (size_t i = 0; i < COUNT(value_options); i++)
+        if (bgme_span_is(key, value_options[i].key)) return &value_options[i];
+    return NULL;
+}
+
+static bgme_status read_parameters(const char *text, bgme_parameters *parameters)
+{
+    pair p;
+    bgme_status status;
+    while ((status = next_pair(&text, &p)) == BGME_OK && p.key.length) {
+        const bgme_parameter parameter = bgme_parameter_find(parameters->model, p.key);
+        double value = 0;
+        if (parameter == BGME_ZERO || find_keyword_option(p.key) || find_value_option(p.key))
+            continue;
+        const bool is_width = parameters->model->parameters.items[parameter].kind == BGME_WIDTH;
+        const bool automatic = is_width && bgme_span_is(p.value, "auto");
+        if (!automatic && !bgme_span_to_double(p.value, &value))
+            return bad_value(p, is_width ? "a number, or auto" : "a number");
+        if ((status = bgme_parameters_give(parameters, parameter, value)) != BGME_OK) break;
+        parameters->automatic[parameter] = automatic;
+    }
+    return status;
+}
+
+/* What is not the name of a built-in model is that of a file. */
+static bgme_status read_model(const struct keyword_option *option, pair p, bgme_options *options)
+{
+    bgme_loaded_model_destroy(options->loaded);
+    options->loaded = NULL;
+    if (read_keyword(option, p, options) == BGME_OK) return BGME_OK;
+    char *path = strndup(p.value.start, p.value.length);
+    struct stat file;
+    const bool exists = path && stat(path, &file) == 0;
+    free(path);
+    if (!exists) bgme_error_append(", or a file from bgme-ufo; there is no file of that name");
+    if (!exists) return BGME_ERR_OPTION;
+    options->model = BGME_MODEL_FILE;
+    const bgme_status status =
+        S_ISDIR(file.st_mode)
+            ? BGME_FAIL(BGME_ERR_FILE, "it is a folder; convert a UFO with bgme-ufo FOLDER -o FILE")
+            : bgme_model_load(p.value, &options->loaded);
+    if (status != BGME_OK) bgme_error_prepend("model '%.*s': ", (int)p.value.length, p.value.start);
+    return status;
+}
+
 static bgme_status read_if_keyword(pair p, bgme_options *options)
 {
     const struct keyword_option *option = find_keyword_option(p.key);
+    if (option && option->field == FIELD(model)) return read_model(option, p, options);
     return option ? read_keyword(option, p, options) : BGME_OK;
 }
 
 static bgme_status read_if_value(pair p, bgme_options *options)
 {
-    for (size_t i = 0; i < COUNT(value_options); i++)
-        if (bgme_span_is(p.key, value_options[i].key)) return value_options[i].read(p, options);
-    const bgme_model_id model = options->parameters.model;
+    const struct value_option *option = find_value_option(p.key);
+    if (option) return option->read(p, options);
+    const bgme_model *model = options->parameters.model;
     if (find_keyword_option(p.key) || bgme_parameter_find(model, p.key) != BGME_ZERO)
         return BGME_OK;
 
@@ -256,18 +293,52 @@ static bgme_status read_each(const char *text, bgme_status (*read)(pair, bgme_op
     return status;
 }
 
+bgme_options bgme_default_options(void)
+{
+    return (bgme_options){.threads = 1,
+                          .device = BGME_DEVICE_AUTO,
+                          .max_memory = (size_t)2 << 30,
+                          .parameters.model = &bgme_standard_model};
+}
+
+static bgme_status add_parameters(bgme_options *options)
+{
+    static const bgme_model *const built_in[] = {&bgme_standard_model, &bgme_qed_model,
+                                                 &bgme_abc_model, &bgme_heft_model};
+    return bgme_parameters_init(&options->parameters, options->loaded ? &options->loaded->model
+                                                                      : built_in[options->model]);
+}
+
+bgme_status bgme_options_of_model(const char *model, bgme_options *options)
+{
+    *options = bgme_default_options();
+    const bgme_status status =
+        read_if_keyword((pair){bgme_span_of("model"), bgme_span_of(model)}, options);
+    return status == BGME_OK ? add_parameters(options) : status;
+}
+
 bgme_status bgme_options_parse(const char *text, bgme_options *options)
 {
     if (!text) text = "";
-    *options =
-        (bgme_options){.threads = 1, .device = BGME_DEVICE_AUTO, .max_memory = (size_t)2 << 30};
+    *options = bgme_default_options();
     /* Keywords come first, because the model decides which parameters there are. */
     bgme_status status = read_each(text, read_if_keyword, options);
-    bgme_parameters_init(&options->parameters, (bgme_model_id)options->model);
+    if (status != BGME_OK) return status;
+    if (options->loaded && options->width_scheme == BGME_WIDTHS_COMPLEX)
+        return BGME_FAIL(BGME_ERR_OPTION, "a model file has no formulas for complex masses; use "
+                                          "width_scheme=fixed");
+    status = add_parameters(options);
     if (status == BGME_OK) status = read_each(text, read_if_value, options);
     if (status == BGME_OK) status = read_parameters(text, &options->parameters);
     if (status == BGME_OK) status = bgme_parameters_derive(&options->parameters);
     return status;
+}
+
+void bgme_options_release(bgme_options *options)
+{
+    bgme_parameters_release(&options->parameters);
+    bgme_loaded_model_destroy(options->loaded);
+    options->loaded = NULL;
 }
 
 const char *bgme_option_name(int index)
@@ -307,13 +378,17 @@ bgme_status bgme_option_write(const bgme_options *options, const char *key, char
                               size_t capacity)
 {
     const struct keyword_option *keyword = find_keyword_option(bgme_span_of(key));
-    int length = keyword ? snprintf(value, capacity, "%s",
-                                    keyword->keywords[int_at(options, keyword->field)])
-                         : -1;
-    for (const struct value_option *o = value_options; o < value_options + COUNT(value_options);
-         o++)
-        if (o->form != UNWRITTEN && bgme_span_is(bgme_span_of(key), o->key))
-            length = write_value(o, options, value, capacity);
+    const struct value_option *other = find_value_option(bgme_span_of(key));
+    int length = -1;
+    if (keyword && keyword->field == FIELD(model) && options->loaded)
+        length = snprintf(value, capacity,
+                          strpbrk(options->loaded->path, BGME_BLANKS ",") ? "\"%s\"" : "%s",
+                          options->loaded->path);
+    else if (keyword)
+        length =
+            snprintf(value, capacity, "%s", keyword->keywords[int_at(options, keyword->field)]);
+    else if (other && other->form != UNWRITTEN)
+        length = write_value(other, options, value, capacity);
     if (length >= 0)
         return (size_t)length < capacity
                    ? BGME_OK

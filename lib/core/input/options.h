@@ -19,7 +19,8 @@ enum {
     BGME_PRECISION_DOUBLE_DOUBLE
 };
 enum { BGME_ON, BGME_OFF, BGME_RESCUE_COARSE };
-/* Those of `model`, `colour`, `helicity` and `momenta` are where they are used. */
+enum { BGME_MODEL_SM, BGME_MODEL_QED, BGME_MODEL_ABC, BGME_MODEL_HEFT, BGME_MODEL_FILE };
+/* Those of `colour`, `helicity` and `momenta` are where they are used. */
 enum { BGME_WIDTHS_FIXED, BGME_WIDTHS_COMPLEX };
 enum { BGME_WIDTHS_EVERYWHERE, BGME_WIDTHS_IN_DECAYS };
 enum { BGME_EXTERNAL_WIDTHS_ZERO, BGME_EXTERNAL_WIDTHS_KEEP };
@@ -41,11 +42,20 @@ typedef struct bgme_options {
     bgme_block_options block;
     uint64_t seed;
     size_t max_memory;
+    /* The options that were parsed own these two, and copies borrow them. */
     bgme_parameters parameters;
+    struct bgme_loaded_model *loaded;
 } bgme_options;
 
-/* `text` may be NULL. */
+/* Without parameters, so there is nothing to release. */
+bgme_options bgme_default_options(void);
+
+/* Chooses the model of default options, and gives them its parameters. */
+bgme_status bgme_options_of_model(const char *model, bgme_options *options);
+
+/* `text` may be NULL. Release the options whatever the status. */
 bgme_status bgme_options_parse(const char *text, bgme_options *options);
+void bgme_options_release(bgme_options *options);
 
 /* Counts through the options that have a value to read back; NULL after the last. */
 const char *bgme_option_name(int index);

@@ -14,6 +14,7 @@ typedef struct reader {
     const bgme_model *model;
     int *order_of_slot;
     bgme_statement *statement;
+    unsigned bounded_slots; /* In the amplitude; a bit each. */
 } reader;
 
 const char *bgme_word_name(const bgme_model *model, bgme_word word)
@@ -86,9 +87,19 @@ static bgme_span order_name_at(const char *text)
 /* The coupling order whose name comes next, or BGME_NO_ORDER. */
 static int next_order(const reader *r)
 {
+    const bgme_span name = order_name_at(r->cursor);
+    int found = BGME_NO_ORDER;
     for (int i = 0; i < r->model->n_orders; i++)
-        if (bgme_span_is(order_name_at(r->cursor), r->model->orders[i].name)) return i;
-    return BGME_NO_ORDER;
+        if (bgme_span_is(name, r->model->orders[i].name) &&
+            (found == BGME_NO_ORDER ||
+             memcmp(name.start, r->model->orders[i].name, name.length) == 0))
+            found = i;
+    /* A particle may have the name of an order. */
+    const char *after = name.start + name.length;
+    const bool is_particle = found != BGME_NO_ORDER &&
+                             bgme_particles_code(r->model->particles, name) &&
+                             strspn(after + strspn(after, BGME_BLANKS), "^<=") == 0;
+    return is_particle ? BGME_NO_ORDER : found;
 }
 
 static bool at_particle(reader *r)
@@ -225,25 +236,38 @@ static bgme_status read_forbidden(reader *r)
     return status;
 }
 
-static bgme_status bound_order(const reader *r, int order, bool squared, bool exact, int power)
+static bgme_status bound_order(reader *r, int order, bool squared, bool exact, int power)
 {
-    int slot = 0;
+    int slot =
+        order == r->order_of_slot[BGME_STRONG_SLOT] ? BGME_STRONG_SLOT : BGME_FIRST_BOUNDED_SLOT;
     while (slot < BGME_ORDER_SLOTS && r->order_of_slot[slot] != order &&
            r->order_of_slot[slot] != BGME_NO_ORDER)
         slot++;
     if (slot == BGME_ORDER_SLOTS)
         return BGME_FAIL(BGME_ERR_LIMIT,
-                         "a process may bound at most %d coupling orders besides the strong one, "
-                         "and a decay chain one fewer",
-                         BGME_ORDER_SLOTS - 1);
+                         "a process may bound at most %d coupling orders, with those that its "
+                         "model bounds",
+                         BGME_ORDER_SLOTS - BGME_FIRST_BOUNDED_SLOT);
     r->order_of_slot[slot] = order;
     bgme_order_bounds *bounds = &r->statement->conditions.orders;
     bgme_range *range = squared ? &bounds->square : &bounds->amplitude;
     const int16_t bound = (int16_t)(power < INT16_MAX ? power : INT16_MAX);
     if (bound < range->most[slot]) range->most[slot] = bound;
     if (exact && bound > range->least[slot]) range->least[slot] = bound;
-    bounds->least_weighted = false;
+    if (!squared) r->bounded_slots |= 1U << slot;
     return BGME_OK;
+}
+
+static bgme_status add_model_bounds(reader *r)
+{
+    bgme_status status = BGME_OK;
+    for (int order = 0; order < r->model->n_orders && status == BGME_OK; order++) {
+        bool is_free = r->model->orders[order].is_bounded;
+        for (int slot = 0; is_free && slot < BGME_ORDER_SLOTS; slot++)
+            is_free = r->order_of_slot[slot] != order || !(r->bounded_slots >> slot & 1);
+        if (is_free) status = bound_order(r, order, false, false, r->model->orders[order].most);
+    }
+    return status;
 }
 
 /* An order's name, then ^2 for the square, then = or <= for a bound or == for an exact power. */
@@ -271,6 +295,7 @@ static bgme_status read_order(reader *r)
     snprintf(bound, sizeof bound, "%s%s%d", squared ? "^2" : "", exact ? "==" : "=", power);
     bgme_status status = add_text(text, " ", r->model->orders[order].name);
     if (status == BGME_OK) status = add_text(text, bound, "");
+    r->statement->conditions.orders.least_weighted = false;
     return status == BGME_OK ? bound_order(r, order, squared, exact, power) : status;
 }
 
@@ -301,12 +326,12 @@ static bgme_status read_sides(reader *r)
 bgme_status bgme_statement_read(const char **cursor, const bgme_model *model,
                                 int order_of_slot[BGME_ORDER_SLOTS], bgme_statement *statement)
 {
-    reader r = {*cursor, model, order_of_slot, statement};
+    reader r = {*cursor, model, order_of_slot, statement, 0};
     *statement =
         (bgme_statement){.conditions.orders = {bgme_any_powers(), bgme_any_powers(), true}};
     bgme_status status = read_sides(&r);
     while (status == BGME_OK && !at_end(&r))
         status = strchr("/$", *r.cursor) ? read_forbidden(&r) : read_order(&r);
     *cursor = r.cursor;
-    return status;
+    return status == BGME_OK ? add_model_bounds(&r) : status;
 }

@@ -223,8 +223,6 @@ bgme_status bgme_pattern_parse(const char **cursor, const bgme_model *model, bgm
     for (int slot = 0; slot < BGME_ORDER_SLOTS; slot++)
         pattern->order_of_slot[slot] = BGME_NO_ORDER;
     pattern->order_of_slot[BGME_STRONG_SLOT] = model->strong_order;
-    int *weighted = &pattern->order_of_slot[BGME_WEIGHTED_SLOT];
-    if (p.cursor[strcspn(p.cursor, ",;")] == ',') *weighted = BGME_WEIGHTED_ORDER;
 
     bgme_status status = read_chain(&p, -1);
     *cursor = p.cursor;
@@ -235,7 +233,9 @@ bgme_status bgme_pattern_parse(const char **cursor, const bgme_model *model, bgm
     if (status == BGME_OK) status = add_step(&p, 0, (bgme_word){0});
     if (status != BGME_OK) return status;
     pattern->legs.n_incoming = p.statements[0].n_incoming;
-    if (pattern->conditions[BGME_PRODUCTION].orders.least_weighted) *weighted = BGME_WEIGHTED_ORDER;
+    for (int step = 0; step < pattern->legs.chain.n_steps; step++)
+        if (pattern->conditions[step].orders.least_weighted)
+            pattern->order_of_slot[BGME_WEIGHTED_SLOT] = BGME_WEIGHTED_ORDER;
     write_name(pattern, model, &pattern->legs);
     /* The particles that replace its labels may have longer names. */
     if (strlen(pattern->legs.name) > BGME_NAME_LENGTH * 2 / 3)

@@ -77,8 +77,11 @@ BGME_KERNEL void flow_tags(const bgme_signature *signature, uint64_t flow, int32
     const int length = set_size(s->quarks | s->antiquarks | s->gluons);
     int32_t tag = 501;
     for (int i = 0; i < 2 * signature->n_legs; i++) tags[i] = 0;
-    for (int i = 0; i < length; i++) {
-        const int from = leg_in_code(flow, i), to = leg_in_code(flow, (i + 1) % length);
+    for (int i = 0, first = leg_in_code(flow, 0); i < length; i++) {
+        const int from = leg_in_code(flow, i), next = leg_in_code(flow, i + 1);
+        const bool closes = in_set(s->gluons, first) && (i + 1 == length || next < first);
+        const int to = closes ? first : next;
+        if (closes || in_set(s->antiquarks, from)) first = next;
         if (in_set(s->antiquarks, from)) continue;
         tags[2 * from + (from < signature->n_incoming)] = tag;
         tags[2 * to + (to >= signature->n_incoming)] = tag++;

@@ -3,22 +3,24 @@
 
 enum { ABC = BGME_FIRST_COUPLING, N_COUPLINGS };
 
-static const bgme_order orders[] = {{"QED", 2}, {"QCD", 1}};
+static const bgme_order orders[] = {{"QED", .weight = 2}, {"QCD", .weight = 1}};
 
 static const bgme_model_vertex vertex = {{BGME_PDG_A, BGME_PDG_B, BGME_PDG_C},
                                          BGME_COLOURLESS,
                                          BGME_CONTACT,
                                          (const int8_t[]){1, 0},
-                                         {ABC, ABC}};
+                                         .coupling = {ABC, ABC}};
 
-static void evaluate(const double *parameter, bool complex_masses, bgme_complex_quad *coupling)
+static void evaluate(const bgme_model *model, const double *parameter, bool complex_masses,
+                     bgme_complex_quad *coupling)
 {
-    (void)complex_masses;
+    (void)model, (void)complex_masses;
     coupling[ABC] = parameter[BGME_ABC_G];
 }
 
 const bgme_model bgme_abc_model = {
-    .parameters = BGME_MODEL_ABC,
+    .name = "abc",
+    .parameters = {bgme_built_in_parameters, BGME_ABC_MA, BGME_N_PARAMETERS},
     .particles = {bgme_abc_particles, BGME_N_ABC_PARTICLES},
     .n_orders = 2,
     .orders = orders,

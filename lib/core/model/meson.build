@@ -1,10 +1,15 @@
 core_sources += files(
   'abc.c',
+  'formula.c',
+  'heft.c',
+  'loaded.c',
   'parameters.c',
   'particles.c',
   'restriction.c',
   'rules.c',
   'standard.c',
+  'standard_parameters.c',
+  'tensors.c',
   'theory.c',
   'traits.c',
 )

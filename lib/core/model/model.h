@@ -5,8 +5,9 @@
 
 #include "lib/core/model/particles.h"
 #include "lib/core/model/quad.h"
+#include "lib/core/model/tensors.h"
 
-/* The legs of a vertex stand in the order that is given here. */
+/* The standard vertices have kernels of their own. Their legs stand in the order given here. */
 typedef enum bgme_lorentz {
     BGME_FFV,     /* fermion, antifermion, vector: gamma^mu (left P_L + right P_R) */
     BGME_FFS,     /* fermion, antifermion, scalar: left P_L + right P_R */
@@ -14,7 +15,7 @@ typedef enum bgme_lorentz {
     BGME_VVVV,    /* 2 g^01 g^23 - g^02 g^13 - g^03 g^12; gluons pair up by their colour order */
     BGME_CONTACT, /* scalars, and none or two vectors: 1 or g^mu^nu */
     BGME_VVT,     /* The planner's own, of two gluons and the tensor of rules.h. */
-    BGME_OTHER_LORENTZ
+    BGME_GENERAL  /* A sum of pieces, which also hold the colour and the couplings. */
 } bgme_lorentz;
 
 typedef enum bgme_colour_structure {
@@ -23,28 +24,30 @@ typedef enum bgme_colour_structure {
     BGME_T,     /* quark, antiquark, gluon: T^a_ij */
     BGME_F,     /* f^abc */
     BGME_FF,    /* The three products f^abe f^cde, each with its part of BGME_VVVV. */
-    BGME_OTHER_COLOUR
 } bgme_colour_structure;
 
 /* Couplings are known by number, and these three have the same value in every model. */
 enum { BGME_COUPLING_ONE, BGME_COUPLING_ZERO, BGME_COUPLING_I, BGME_FIRST_COUPLING };
 
-enum { BGME_MAX_VERTEX_LEGS = 6 };
-
 /* All legs are outgoing. A coupling is the Feynman rule divided by i, and without its powers of
  * g_s, which are put in for each event. */
 typedef struct bgme_model_vertex {
-    int pdg[BGME_MAX_VERTEX_LEGS]; /* Zero after the last leg. */
+    int pdg[BGME_MAX_LEGS]; /* Zero after the last leg. */
     bgme_colour_structure colour;
     bgme_lorentz lorentz;
     const int8_t *orders; /* Its power of each of the model's coupling orders. */
     int coupling[2];      /* Left and right where there are fermions, else the same twice. */
+    int n_pieces;
+    const bgme_piece *pieces;
+    const char *refusal; /* What it has that bgme cannot calculate, or NULL. */
 } bgme_model_vertex;
 
 /* A process that bounds no order takes the diagrams with the least sum of weight * power. */
 typedef struct bgme_order {
     const char *name;
     int weight;
+    bool is_bounded; /* Whether `most` applies to a process that gives no bound of its own. */
+    int most;
 } bgme_order;
 
 /* An additive number. Whether it is conserved follows from the vertices. */
@@ -61,27 +64,42 @@ typedef struct bgme_label {
     bool jet;       /* It leaves out the massive ones, and its legs are put in a standard order. */
 } bgme_label;
 
+typedef struct bgme_default {
+    bgme_parameter parameter;
+    double value;
+} bgme_default;
+
 typedef struct bgme_model {
-    bgme_model_id parameters; /* Which set of them it takes. */
+    const char *name; /* Or the path of its file. */
+    bgme_parameter_list parameters;
+    const bgme_default *other_defaults; /* Than those of the list; NULL, or ends with BGME_ZERO. */
     bgme_particles particles;
     int n_orders, n_vertices, n_couplings, n_quantum_numbers, n_labels;
     const bgme_order *orders;
-    int strong_order; /* The one that counts powers of g_s. */
+    /* The one that counts powers of g_s. If none does, the vertices have them as one order more. */
+    int strong_order;
     const bgme_model_vertex *vertices;
+    bgme_status (*derive)(bgme_parameters *parameters); /* NULL if there is nothing to derive. */
     /* Fills coupling[BGME_FIRST_COUPLING ... n_couplings - 1]. */
-    void (*evaluate)(const double *parameter, bool complex_masses, bgme_complex_quad *coupling);
+    void (*evaluate)(const struct bgme_model *model, const double *parameter, bool complex_masses,
+                     bgme_complex_quad *coupling);
     const bgme_quantum_number *quantum_numbers;
     const bgme_label *labels;
     const char *advice; /* Why a process that conserves them all may still have no diagram. */
 } bgme_model;
 
-extern const bgme_model bgme_standard_model, bgme_qed_model, bgme_abc_model;
+extern const bgme_model bgme_standard_model, bgme_qed_model, bgme_abc_model, bgme_heft_model;
 
-static inline const bgme_model *bgme_model_of(bgme_model_id id)
+static inline bool bgme_is_built_in(const bgme_model *model)
 {
-    return id == BGME_MODEL_SM    ? &bgme_standard_model
-           : id == BGME_MODEL_QED ? &bgme_qed_model
-                                  : &bgme_abc_model;
+    return model->parameters.items == bgme_built_in_parameters;
+}
+
+static inline int bgme_vertex_legs(const bgme_model_vertex *vertex)
+{
+    int count = 0;
+    while (count < BGME_MAX_LEGS && vertex->pdg[count]) count++;
+    return count;
 }
 
 static inline bgme_complex_quad bgme_pole(bgme_quad mass, bgme_quad width)

@@ -1,175 +1,106 @@
-#include "lib/core/model/parameters.h"
-
+#include "lib/core/model/model.h"
 #include "lib/core/support/error.h"
 
-#include <complex.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-typedef enum range { NOT_NEGATIVE, POSITIVE, ANY_SIGN } range;
-
-/* clang-format off */
-static const struct {
-    const char *name;
-    double initial;
-    range range;
-} table[BGME_N_PARAMETERS] = {
-    [BGME_ZERO] = {"0", 0, ANY_SIGN},
-    [BGME_AS] = {"aS", 0.118, NOT_NEGATIVE},
-    [BGME_AEWM1] = {"aEWM1", 132.507, POSITIVE},
-    [BGME_GF] = {"Gf", 1.16639e-5, POSITIVE},
-    [BGME_MZ] = {"MZ", 91.188, POSITIVE},
-    [BGME_MW] = {"MW", 0, POSITIVE},
-    [BGME_MH] = {"MH", 125, NOT_NEGATIVE},
-    [BGME_MD] = {"MD", 0, NOT_NEGATIVE},
-    [BGME_MU] = {"MU", 0, NOT_NEGATIVE},
-    [BGME_MS] = {"MS", 0, NOT_NEGATIVE},
-    [BGME_MC] = {"MC", 0, NOT_NEGATIVE},
-    [BGME_MB] = {"MB", 4.7, NOT_NEGATIVE},
-    [BGME_MT] = {"MT", 173, NOT_NEGATIVE},
-    [BGME_ME] = {"Me", 0, NOT_NEGATIVE},
-    [BGME_MM] = {"MM", 0, NOT_NEGATIVE},
-    [BGME_MTA] = {"MTA", 1.777, NOT_NEGATIVE},
-    [BGME_WZ] = {"WZ", 2.441404, NOT_NEGATIVE},
-    [BGME_WW] = {"WW", 2.0476, NOT_NEGATIVE},
-    [BGME_WH] = {"WH", 0.006382339, NOT_NEGATIVE},
-    [BGME_WT] = {"WT", 1.4915, NOT_NEGATIVE},
-    [BGME_WTAU] = {"WTau", 0, NOT_NEGATIVE},
-    [BGME_YMDO] = {"ymdo", 0, ANY_SIGN},
-    [BGME_YMUP] = {"ymup", 0, ANY_SIGN},
-    [BGME_YMS] = {"yms", 0, ANY_SIGN},
-    [BGME_YMC] = {"ymc", 0, ANY_SIGN},
-    [BGME_YMB] = {"ymb", 4.7, ANY_SIGN},
-    [BGME_YMT] = {"ymt", 173, ANY_SIGN},
-    [BGME_YME] = {"yme", 0, ANY_SIGN},
-    [BGME_YMM] = {"ymm", 0, ANY_SIGN},
-    [BGME_YMTAU] = {"ymtau", 1.777, ANY_SIGN},
-    [BGME_LAMWS] = {"lamWS", 0, ANY_SIGN},
-    [BGME_AWS] = {"AWS", 0, ANY_SIGN},
-    [BGME_RHOWS] = {"rhoWS", 0, ANY_SIGN},
-    [BGME_ETAWS] = {"etaWS", 0, ANY_SIGN},
-    [BGME_CABI] = {"cabi", 0, ANY_SIGN},
-    [BGME_CKM_RE] =
-        {"Vud", 0, ANY_SIGN}, {"Vus", 0, ANY_SIGN}, {"Vub", 0, ANY_SIGN},
-        {"Vcd", 0, ANY_SIGN}, {"Vcs", 0, ANY_SIGN}, {"Vcb", 0, ANY_SIGN},
-        {"Vtd", 0, ANY_SIGN}, {"Vts", 0, ANY_SIGN}, {"Vtb", 0, ANY_SIGN},
-    [BGME_CKM_IM] =
-        {"ImVud", 0, ANY_SIGN}, {"ImVus", 0, ANY_SIGN}, {"ImVub", 0, ANY_SIGN},
-        {"ImVcd", 0, ANY_SIGN}, {"ImVcs", 0, ANY_SIGN}, {"ImVcb", 0, ANY_SIGN},
-        {"ImVtd", 0, ANY_SIGN}, {"ImVts", 0, ANY_SIGN}, {"ImVtb", 0, ANY_SIGN},
-    [BGME_ABC_MA] = {"MA", 1, NOT_NEGATIVE},
-    [BGME_ABC_MB] = {"MB", 1, NOT_NEGATIVE},
-    [BGME_ABC_MC] = {"MC", 0, NOT_NEGATIVE},
-    [BGME_ABC_G] = {"gABC", 1, ANY_SIGN},
-};
-/* clang-format on */
-
-/* QED takes all of the Standard Model's parameters, so that one card serves both. */
-static bool belongs_to(bgme_model_id model, int parameter)
+static size_t bytes_of(const bgme_model *model)
 {
-    return parameter != BGME_ZERO && (parameter >= BGME_ABC_MA) == (model == BGME_MODEL_ABC);
+    return (size_t)model->parameters.end * (sizeof(double) + 2 * sizeof(bool));
 }
 
-void bgme_parameters_init(bgme_parameters *parameters, bgme_model_id model)
+static bgme_status allocate(bgme_parameters *parameters, const bgme_model *model)
 {
-    *parameters = (bgme_parameters){.model = model};
-    for (int p = 0; p < BGME_N_PARAMETERS; p++) parameters->value[p] = table[p].initial;
+    *parameters = (bgme_parameters){model, .value = malloc(bytes_of(model))};
+    if (!parameters->value) return BGME_FAIL(BGME_ERR_MEMORY, "no memory for the parameters");
+    parameters->given = (bool *)(parameters->value + model->parameters.end);
+    parameters->automatic = parameters->given + model->parameters.end;
+    return BGME_OK;
 }
 
-const char *bgme_parameter_name(bgme_parameter parameter)
+bgme_status bgme_parameters_init(bgme_parameters *parameters, const bgme_model *model)
 {
-    return table[parameter].name;
+    const bgme_status status = allocate(parameters, model);
+    if (status == BGME_OK) bgme_parameters_reset(parameters);
+    return status;
 }
 
-const char *bgme_parameter_name_at(bgme_model_id model, int index)
+bgme_status bgme_parameters_copy(bgme_parameters *copy, const bgme_parameters *parameters)
 {
-    for (int p = 0; p < BGME_N_PARAMETERS && index >= 0; p++)
-        if (belongs_to(model, p) && index-- == 0) return table[p].name;
-    return NULL;
+    const bgme_status status = allocate(copy, parameters->model);
+    if (status == BGME_OK) memcpy(copy->value, parameters->value, bytes_of(parameters->model));
+    return status;
 }
 
-bgme_parameter bgme_parameter_find(bgme_model_id model, bgme_span name)
+void bgme_parameters_release(bgme_parameters *parameters)
 {
-    for (int p = 0; p < BGME_N_PARAMETERS; p++)
-        if (belongs_to(model, p) && bgme_span_is(name, table[p].name)) return (bgme_parameter)p;
-    return BGME_ZERO;
+    free(parameters->value);
+    *parameters = (bgme_parameters){0};
 }
 
-void bgme_parameters_append_names(bgme_model_id model)
+void bgme_parameters_reset(bgme_parameters *parameters)
 {
-    for (int p = 0; p < BGME_N_PARAMETERS; p++)
-        if (belongs_to(model, p)) bgme_error_append(" %s", table[p].name);
+    const bgme_model *model = parameters->model;
+    memset(parameters->value, 0, bytes_of(model));
+    for (int p = 0; p < model->parameters.end; p++)
+        parameters->value[p] = model->parameters.items[p].initial;
+    for (const bgme_default *d = model->other_defaults; d && d->parameter != BGME_ZERO; d++)
+        parameters->value[d->parameter] = d->value;
+}
+
+const char *bgme_parameter_name(const bgme_model *model, bgme_parameter parameter)
+{
+    return model->parameters.items[parameter].name;
+}
+
+const char *bgme_parameter_name_at(const bgme_model *model, int index)
+{
+    const bgme_parameter_list all = model->parameters;
+    return index >= 0 && index < all.end - all.first ? all.items[all.first + index].name : NULL;
+}
+
+bgme_parameter bgme_parameter_find(const bgme_model *model, bgme_span name)
+{
+    const bgme_parameter_list all = model->parameters;
+    bgme_parameter found = BGME_ZERO;
+    for (int p = all.first; p < all.end; p++) {
+        if (!bgme_span_is(name, all.items[p].name)) continue;
+        if (memcmp(name.start, all.items[p].name, name.length) == 0) return p;
+        if (found == BGME_ZERO) found = p;
+    }
+    return found;
+}
+
+void bgme_parameters_append_names(const bgme_model *model)
+{
+    const bgme_parameter_list all = model->parameters;
+    for (int p = all.first; p < all.end; p++)
+        if (all.items[p].kind != BGME_DERIVED) bgme_error_append(" %s", all.items[p].name);
 }
 
 bgme_status bgme_parameters_give(bgme_parameters *parameters, bgme_parameter parameter,
                                  double value)
 {
-    const char *name = table[parameter].name;
+    const char *name = bgme_parameter_name(parameters->model, parameter);
+    const bgme_parameter_kind kind = parameters->model->parameters.items[parameter].kind;
+    if (kind == BGME_DERIVED)
+        return BGME_FAIL(BGME_ERR_OPTION, "%s follows from the model's other parameters; set those",
+                         name);
     if (!isfinite(value)) return BGME_FAIL(BGME_ERR_OPTION, "%s must be finite", name);
-    if (table[parameter].range == NOT_NEGATIVE && value < 0)
+    if ((kind == BGME_NOT_NEGATIVE || kind == BGME_WIDTH) && value < 0)
         return BGME_FAIL(BGME_ERR_OPTION, "%s must not be negative, but is %g", name, value);
-    if (table[parameter].range == POSITIVE && value <= 0)
+    if (kind == BGME_POSITIVE && value <= 0)
         return BGME_FAIL(BGME_ERR_OPTION, "%s must be positive, but is %g", name, value);
     parameters->value[parameter] = value;
     parameters->given[parameter] = true;
     parameters->automatic[parameter] = false;
-    if (parameter == BGME_GF) parameters->given[BGME_AEWM1] = false;
+    if (bgme_is_built_in(parameters->model) && parameter == BGME_GF)
+        parameters->given[BGME_AEWM1] = false;
     return BGME_OK;
-}
-
-bgme_parameter bgme_parameters_dependent(const bgme_parameters *parameters)
-{
-    if (!parameters->given[BGME_MW]) return BGME_MW;
-    return parameters->given[BGME_GF] && !parameters->given[BGME_AEWM1] ? BGME_AEWM1 : BGME_GF;
-}
-
-/* Solves MW^2 (1 - MW^2 / MZ^2) = pi alpha / (sqrt2 Gf). */
-static bgme_status derive_electroweak(bgme_parameters *parameters)
-{
-    double *v = parameters->value;
-    const double mz2 = v[BGME_MZ] * v[BGME_MZ];
-    const bgme_parameter dependent = bgme_parameters_dependent(parameters);
-    if (dependent == BGME_MW) {
-        const double root2 = mz2 * mz2 / 4 - M_PI * mz2 / (M_SQRT2 * v[BGME_GF] * v[BGME_AEWM1]);
-        if (!(root2 >= 0))
-            return BGME_FAIL(BGME_ERR_OPTION,
-                             "no W mass follows from MZ=%g, aEWM1=%g and Gf=%g; give MW as well",
-                             v[BGME_MZ], v[BGME_AEWM1], v[BGME_GF]);
-        v[BGME_MW] = sqrt(mz2 / 2 + sqrt(root2));
-    }
-    if (!(v[BGME_MW] < v[BGME_MZ]))
-        return BGME_FAIL(BGME_ERR_OPTION, "MW=%g must be below MZ=%g", v[BGME_MW], v[BGME_MZ]);
-    const double mw2 = v[BGME_MW] * v[BGME_MW];
-    const double gf_over_alpha = M_PI / (M_SQRT2 * mw2 * (1 - mw2 / mz2));
-    if (dependent == BGME_GF) v[BGME_GF] = gf_over_alpha / v[BGME_AEWM1];
-    if (dependent == BGME_AEWM1) v[BGME_AEWM1] = gf_over_alpha / v[BGME_GF];
-    return BGME_OK;
-}
-
-/* Wolfenstein's form up to lambda^3, as MadGraph's cards mean it. FeynRules' cards have
- * Cabibbo's angle instead, which mixes the first two generations exactly. */
-static void derive_ckm(bgme_parameters *parameters)
-{
-    double *v = parameters->value;
-    const double l = v[BGME_LAMWS], a2 = v[BGME_AWS] * l * l, a3 = a2 * l;
-    const double rho = v[BGME_RHOWS], eta = v[BGME_ETAWS];
-    const double s = v[BGME_CABI] != 0 ? sin(v[BGME_CABI]) : l;
-    const double c = v[BGME_CABI] != 0 ? cos(v[BGME_CABI]) : 1 - l * l / 2;
-    const double complex ckm[3][3] = {
-        {c, s, a3 * (rho - I * eta)}, {-s, c, a2}, {a3 * (1 - rho - I * eta), -a2, 1}};
-    for (int i = 0; i < 9; i++) {
-        if (!parameters->given[BGME_CKM_RE + i]) v[BGME_CKM_RE + i] = creal(ckm[i / 3][i % 3]);
-        if (!parameters->given[BGME_CKM_IM + i]) v[BGME_CKM_IM + i] = cimag(ckm[i / 3][i % 3]);
-    }
 }
 
 bgme_status bgme_parameters_derive(bgme_parameters *parameters)
 {
-    if (parameters->model != BGME_MODEL_SM) return BGME_OK;
-    derive_ckm(parameters);
-    const bgme_status status = derive_electroweak(parameters);
-    for (int p = 0; status == BGME_OK && p < BGME_N_PARAMETERS; p++)
-        if (!isfinite(parameters->value[p]))
-            return BGME_FAIL(BGME_ERR_OPTION, "%s follows from the other parameters, but overflows",
-                             table[p].name);
-    return status;
+    return parameters->model->derive ? parameters->model->derive(parameters) : BGME_OK;
 }

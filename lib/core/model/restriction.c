@@ -1,6 +1,5 @@
 #include "lib/core/model/restriction.h"
 
-#include "lib/core/model/traits.h"
 #include "lib/core/support/error.h"
 
 #include <stdlib.h>
@@ -38,6 +37,11 @@ static int add_coupling(const restriction *r, int coupling)
 static void add_species(const restriction *r, int number, bool is_leg)
 {
     if (bgme_restricted_species(r->key, number) != BGME_NO_SPECIES) return;
+    const bgme_particle *source =
+        bgme_particles_find(r->theory->model->particles, r->theory->pdg.items[number]);
+    if (source->refusal && r->budget->status == BGME_OK)
+        r->budget->status =
+            BGME_FAIL(BGME_ERR_PROCESS, "the particle %s has %s", source->name, source->refusal);
     bgme_species species = r->theory->rules.species.items[number];
     const int particle = species.is_antiparticle ? species.anti : number,
               antiparticle = species.is_antiparticle ? number : species.anti;
@@ -54,7 +58,9 @@ static void add_species(const restriction *r, int number, bool is_leg)
         species.anti = (uint16_t)(first + last - i);
         species.stands_for = (uint16_t)i;
         species.is_antiparticle = i > first;
-        species.in_four_vertex = false;
+        species.is_antitriplet =
+            r->theory->rules.species.items[i > first ? antiparticle : particle].is_antitriplet;
+        species.most_inputs = 0;
         BGME_PUSH(r->budget, r->rules->species, species);
         BGME_PUSH(r->budget, r->key->species, i > first ? antiparticle : particle);
     }
@@ -62,7 +68,7 @@ static void add_species(const restriction *r, int number, bool is_leg)
 
 static bool comes_before(const bgme_vertex *a, const bgme_vertex *b)
 {
-    for (int leg = 0; leg < 4; leg++)
+    for (int leg = 0; leg < BGME_MAX_VERTEX_LEGS; leg++)
         if (a->species[leg] != b->species[leg]) return a->species[leg] < b->species[leg];
     return false;
 }
@@ -72,17 +78,30 @@ static void add_vertex(const restriction *r, size_t index)
 {
     bgme_vertex vertex = r->theory->rules.vertices.items[index];
     vertex.powers = r->usage->powers[index];
-    const char *obstacle = bgme_vertex_obstacle(&r->theory->rules, &vertex);
-    if (obstacle)
-        r->budget->status =
-            bgme_refuse_vertex(r->theory->model, r->theory->sources[index], obstacle);
-    if (obstacle || !BGME_RESERVE(r->budget, r->rules->vertices, 1)) return;
+    const bgme_model_vertex *source = r->theory->sources[index];
+    if (source->refusal) r->budget->status = bgme_refuse_vertex(r->theory->model, source);
+    if (source->refusal || !BGME_RESERVE(r->budget, r->rules->vertices, 1)) return;
     for (int leg = 0; leg < vertex.n_legs; leg++)
         vertex.species[leg] = (uint16_t)bgme_restricted_species(r->key, vertex.species[leg]);
     bgme_vertex *place = r->rules->vertices.items + r->rules->vertices.count++;
     for (; place > r->rules->vertices.items && comes_before(&vertex, place - 1); place--)
         *place = place[-1];
     *place = vertex;
+}
+
+static void take_couplings(const restriction *r, bgme_vertex *vertex)
+{
+    int *coupling = vertex->coupling;
+    const bool chiral = coupling[0] != coupling[1];
+    coupling[0] = add_coupling(r, coupling[0]);
+    coupling[1] = chiral ? add_coupling(r, coupling[1]) : coupling[0];
+    const int first = vertex->first_piece;
+    vertex->first_piece = (int)r->rules->pieces.count;
+    for (int i = 0; i < vertex->n_pieces; i++) {
+        bgme_piece piece = r->theory->rules.pieces.items[first + i];
+        piece.coupling = add_coupling(r, piece.coupling);
+        BGME_PUSH(r->budget, r->rules->pieces, piece);
+    }
 }
 
 void bgme_restrict(const bgme_theory *theory, const bgme_usage *usage, bgme_rules *rules,
@@ -96,12 +115,8 @@ void bgme_restrict(const bgme_theory *theory, const bgme_usage *usage, bgme_rule
         if (usage->propagates[i]) add_species(&r, (int)i, false);
     for (size_t i = 0; i < theory->rules.vertices.count && budget->status == BGME_OK; i++)
         if (usage->has_vertex[i]) add_vertex(&r, i);
-    for (size_t i = 0; i < rules->vertices.count; i++) {
-        int *coupling = rules->vertices.items[i].coupling;
-        const bool chiral = coupling[0] != coupling[1];
-        coupling[0] = add_coupling(&r, coupling[0]);
-        coupling[1] = chiral ? add_coupling(&r, coupling[1]) : coupling[0];
-    }
+    for (size_t i = 0; i < rules->vertices.count; i++)
+        take_couplings(&r, &rules->vertices.items[i]);
 }
 
 void bgme_rules_key_release(bgme_rules_key *key)
@@ -111,12 +126,11 @@ void bgme_rules_key_release(bgme_rules_key *key)
     *key = (bgme_rules_key){0};
 }
 
-bgme_status bgme_refuse_vertex(const bgme_model *model, const bgme_model_vertex *vertex,
-                               const char *obstacle)
+bgme_status bgme_refuse_vertex(const bgme_model *model, const bgme_model_vertex *vertex)
 {
     bgme_error_set("the vertex");
     for (int leg = 0; leg < bgme_vertex_legs(vertex); leg++)
         bgme_error_append(" %s", bgme_particles_name(model->particles, vertex->pdg[leg]));
-    bgme_error_append(" %s", obstacle);
+    bgme_error_append(" has %s", vertex->refusal);
     return BGME_ERR_PROCESS;
 }

@@ -23,7 +23,7 @@ typedef struct bgme_usage {
 } bgme_usage;
 
 /* Fills zeroed rules and a zeroed key; release both even if the budget fails. It does so, with
- * BGME_ERR_PROCESS, for a vertex that the planner cannot have. */
+ * BGME_ERR_PROCESS, for a particle or vertex that is refused. */
 void bgme_restrict(const bgme_theory *theory, const bgme_usage *usage, bgme_rules *rules,
                    bgme_rules_key *key, bgme_budget *budget);
 
@@ -33,7 +33,6 @@ void bgme_rules_key_release(bgme_rules_key *key);
 int bgme_restricted_species(const bgme_rules_key *key, int species);
 
 /* Sets the message for a vertex that cannot be calculated, and returns its status. */
-bgme_status bgme_refuse_vertex(const bgme_model *model, const bgme_model_vertex *vertex,
-                               const char *obstacle);
+bgme_status bgme_refuse_vertex(const bgme_model *model, const bgme_model_vertex *vertex);
 
 #endif

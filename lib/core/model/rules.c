@@ -3,12 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert(sizeof(bgme_species) == 28 && sizeof(bgme_vertex) == 32, "they may have no padding");
+_Static_assert(sizeof(bgme_species) == 32 && sizeof(bgme_vertex) == 48, "they may have no padding");
 
 void bgme_rules_release(bgme_rules *rules)
 {
     free(rules->species.items);
     free(rules->vertices.items);
+    free(rules->pieces.items);
     free(rules->parts.items);
     free(rules->open_vertices);
     free((void *)rules->first_open);
@@ -16,12 +17,13 @@ void bgme_rules_release(bgme_rules *rules)
 }
 
 #define SAME_ITEMS(a, b)                                                                           \
-    ((a).count == (b).count && memcmp((a).items, (b).items, (a).count * sizeof *(a).items) == 0)
+    ((a).count == (b).count &&                                                                     \
+     (!(a).count || memcmp((a).items, (b).items, (a).count * sizeof *(a).items) == 0))
 
 bool bgme_rules_equal(const bgme_rules *a, const bgme_rules *b)
 {
     return SAME_ITEMS(a->species, b->species) && SAME_ITEMS(a->vertices, b->vertices) &&
-           SAME_ITEMS(a->parts, b->parts);
+           SAME_ITEMS(a->pieces, b->pieces) && SAME_ITEMS(a->parts, b->parts);
 }
 
 /* A vertex is symmetric in legs of the same species, so only the first of them is opened. */
@@ -34,21 +36,25 @@ static bool repeats_a_leg(const bgme_vertex *vertex, int leg)
 
 static void open_leg(bgme_rules *rules, const bgme_vertex *vertex, int leg, bgme_open_vertex *open)
 {
-    int in[3] = {0, 0, BGME_NO_SPECIES};
-    for (int other = 0, n = 0; other < vertex->n_legs; other++)
+    int in[BGME_MAX_INPUTS] = {0}, n = 0;
+    for (int other = 0; other < vertex->n_legs; other++)
         if (other != leg) in[n++] = vertex->species[other];
-    bgme_sort_three(&in[0], &in[1], &in[2]);
-    const bgme_open_vertex **first = &rules->first_open[in[0] * rules->species.count + in[1]];
+    const bgme_inputs inputs = bgme_inputs_of(in, n);
+    const bgme_open_vertex **first =
+        &rules->first_open[inputs.lowest * rules->species.count + inputs.second];
     bgme_species *species = &rules->species.items[vertex->species[leg]];
-    *open = (bgme_open_vertex){vertex, leg, in[2], species->anti, *first};
+    *open = (bgme_open_vertex){vertex, leg, species->anti, inputs.others, *first};
     *first = open;
-    if (vertex->n_legs == 4) species->in_four_vertex = true;
+    if (n > species->most_inputs) species->most_inputs = (uint8_t)n;
+    if (n > rules->most_inputs) rules->most_inputs = n;
 }
 
 void bgme_rules_index(bgme_rules *rules, bgme_budget *budget)
 {
     const size_t n = rules->species.count;
-    bgme_open_vertex *next = bgme_budget_calloc(budget, 4 * rules->vertices.count, sizeof *next);
+    size_t n_legs = 0;
+    for (size_t i = 0; i < rules->vertices.count; i++) n_legs += rules->vertices.items[i].n_legs;
+    bgme_open_vertex *next = bgme_budget_calloc(budget, n_legs, sizeof *next);
     rules->open_vertices = next;
     rules->first_open = bgme_budget_calloc(budget, n * n, sizeof(bgme_open_vertex *));
     for (size_t i = 0; budget->status == BGME_OK && i < rules->vertices.count; i++) {
@@ -78,6 +84,8 @@ void bgme_rules_for_strategy(bgme_rules *copy, const bgme_rules *rules, bool sin
         BGME_PUSH(budget, copy->species, rules->species.items[i]);
     for (size_t i = 0; i < rules->parts.count; i++)
         BGME_PUSH(budget, copy->parts, rules->parts.items[i]);
+    for (size_t i = 0; i < rules->pieces.count; i++)
+        BGME_PUSH(budget, copy->pieces, rules->pieces.items[i]);
     uint16_t singlet = 0; /* It comes after the legs' species, so it is never number 0. */
     for (size_t i = 0; i < rules->vertices.count; i++) {
         bgme_vertex vertex = rules->vertices.items[i];

@@ -30,34 +30,40 @@ typedef struct bgme_species {
     uint16_t anti;
     uint16_t stands_for; /* Itself, but see bgme_rules_for_strategy(). */
     uint8_t spin, colours;
-    bool is_antiparticle, in_four_vertex;
+    bool is_antiparticle, is_antitriplet;
+    bool has_negative_mass; /* Only BGME_SCHEME_MASS has the sign. */
+    uint8_t most_inputs;    /* Of the vertices that it can enter. */
+    uint8_t unused[2];
 } bgme_species;
 
 typedef struct bgme_vertex {
     bgme_powers powers;
     int coupling[2];
-    uint16_t species[4];
-    uint16_t lorentz, colour;
-    int n_legs;
+    uint16_t species[BGME_MAX_VERTEX_LEGS];
+    uint8_t lorentz, colour;
+    uint16_t n_legs;
+    int first_piece, n_pieces;
 } bgme_vertex;
 
-/* A vertex with one leg left open: it joins two or three currents to one. A current has the species
+/* A vertex with one leg left open: it joins two or more currents to one. A current has the species
  * of the single outgoing particle that could stand in for all its legs. */
 typedef struct bgme_open_vertex {
     const bgme_vertex *vertex;
     int open_leg;
-    int third; /* The highest species of its inputs, or BGME_NO_SPECIES if there are only two. */
     int result;
+    uint64_t others;                     /* Its inputs beyond the two lowest; see bgme_inputs. */
     const struct bgme_open_vertex *next; /* With the same two lowest inputs. */
 } bgme_open_vertex;
 
 typedef struct bgme_rules {
     BGME_ARRAY(bgme_species) species;
     BGME_ARRAY(bgme_vertex) vertices;
+    BGME_ARRAY(bgme_piece) pieces;
     BGME_ARRAY(uint8_t) parts; /* By coupling: BGME_HAS_REAL and BGME_HAS_IMAGINARY. */
     /* Made by bgme_rules_index(). */
     bgme_open_vertex *open_vertices;
     const bgme_open_vertex **first_open; /* [species][species] */
+    int most_inputs;
 } bgme_rules;
 
 void bgme_rules_release(bgme_rules *rules);
@@ -81,30 +87,39 @@ static inline bool bgme_is_massless(const bgme_species *species)
     return species->mass[BGME_ON_SHELL_MASS] == BGME_COUPLING_ZERO;
 }
 
-static inline void bgme_sort_pair(int *low, int *high)
+enum { BGME_MAX_INPUTS = BGME_MAX_VERTEX_LEGS - 1 };
+
+/* The species that enter a vertex, in rising order. The others have 16 bits each, and count from 1.
+ */
+typedef struct bgme_inputs {
+    int lowest, second;
+    uint64_t others;
+} bgme_inputs;
+
+/* Sorts the species in their place. */
+static inline bgme_inputs bgme_inputs_of(int *species, int count)
 {
-    if (*low <= *high) return;
-    const int old_low = *low;
-    *low = *high;
-    *high = old_low;
+    for (int i = 1; i < count; i++)
+        for (int k = i; k > 0 && species[k - 1] > species[k]; k--) {
+            const int higher = species[k - 1];
+            species[k - 1] = species[k];
+            species[k] = higher;
+        }
+    bgme_inputs inputs = {species[0], species[1], 0};
+    for (int i = 2; i < count; i++)
+        inputs.others = inputs.others << 16 | (uint64_t)(species[i] + 1);
+    return inputs;
 }
 
-static inline void bgme_sort_three(int *a, int *b, int *c)
+/* Walks the vertices that join these inputs: pass NULL for the first and the previous one for the
+ * next. */
+static inline const bgme_open_vertex *
+bgme_next_open_vertex(const bgme_rules *rules, bgme_inputs inputs, const bgme_open_vertex *previous)
 {
-    bgme_sort_pair(a, b);
-    bgme_sort_pair(b, c);
-    bgme_sort_pair(a, b);
-}
-
-/* Walks the vertices that join two or three species, given in any order: pass NULL for the first
- * and the previous one for the next. With two, `c` is BGME_NO_SPECIES. */
-static inline const bgme_open_vertex *bgme_next_open_vertex(const bgme_rules *rules, int a, int b,
-                                                            int c, const bgme_open_vertex *previous)
-{
-    bgme_sort_three(&a, &b, &c);
     const bgme_open_vertex *open =
-        previous ? previous->next : rules->first_open[a * rules->species.count + b];
-    while (open && open->third != c) open = open->next;
+        previous ? previous->next
+                 : rules->first_open[inputs.lowest * rules->species.count + inputs.second];
+    while (open && open->others != inputs.others) open = open->next;
     return open;
 }
 

@@ -1,6 +1,6 @@
-/* The Standard Model in unitary gauge, with D = d - i g A, and QED, which is the start of each of
- * its tables. */
-#include "lib/core/model/model.h"
+/* The Standard Model in unitary gauge, with D = d - i g A. QED is the start of each of its
+ * tables, and the effective vertices of the Higgs boson come after their ends. */
+#include "lib/core/model/heft.h"
 
 #include <math.h>
 
@@ -21,28 +21,37 @@ enum {
     WWA, WWZ, WWAA, WWAZ, WWZZ, WWWW, WWH, ZZH, WWHH, ZZHH, HHH, HHHH,
     N_COUPLINGS
 };
+_Static_assert((int)N_COUPLINGS == BGME_FIRST_HEFT_COUPLING, "the effective couplings follow");
 
-static const bgme_order orders[] = {{"QED", 2}, {"QCD", 1}};
-static const int8_t qed[] = {1, 0}, qed2[] = {2, 0}, qcd[] = {0, 1}, qcd2[] = {0, 2};
+/* With the effective vertices, the power of g_s is not that of QCD, and comes last. */
+enum { N_ORDERS = 2, N_HEFT_ORDERS = 4 };
+static const bgme_order orders[] = {
+    {"QED", 2, false, 0}, {"QCD", 1, false, 0}, {"HIG", 2, true, 1}, {"HIW", 2, true, 1}};
+static const int8_t qed[]  = {1, 0, 0, 0, 0}, qed2[] = {2, 0, 0, 0, 0},
+                    qcd[]  = {0, 1, 0, 0, 1}, qcd2[] = {0, 2, 0, 0, 2},
+                    haa[]  = {0, 0, 0, 1, 0}, hgg[]  = {0, 0, 1, 0, 2},
+                    hggg[] = {0, 1, 1, 0, 3}, h4g[]  = {0, 2, 1, 0, 4};
 
-#define NEUTRAL(f, colour, vector, left, right) {{f, -(f), vector}, colour, BGME_FFV, qed, {left, right}}
-#define YUKAWA(f, colour, y)  {{f, -(f), H}, colour, BGME_FFS, qed, {y, y}}
-#define CHARGED(up, down, colour, coupling, conjugate) \
-    {{up, -(down), -W}, colour, BGME_FFV, qed, {coupling, ZERO}}, \
-    {{down, -(up), W},  colour, BGME_FFV, qed, {conjugate, ZERO}}
-#define BOSONS(lorentz, orders, coupling, ...) \
-    {{__VA_ARGS__}, BGME_COLOURLESS, lorentz, orders, {coupling, coupling}}
+#define NEUTRAL(f, colour, vector, left, right) {{f, -(f), vector}, colour, BGME_FFV, qed, .coupling = {left, right}}
+#define YUKAWA(f, colour, y)  {{f, -(f), H}, colour, BGME_FFS, qed, .coupling = {y, y}}
+#define CHARGED(up, down, colour, c, conjugate) \
+    {{up, -(down), -W}, colour, BGME_FFV, qed, .coupling = {c, ZERO}}, \
+    {{down, -(up), W},  colour, BGME_FFV, qed, .coupling = {conjugate, ZERO}}
+#define BOSONS(lorentz, orders, c, ...) \
+    {{__VA_ARGS__}, BGME_COLOURLESS, lorentz, orders, .coupling = {c, c}}
+#define EFFECTIVE(orders, sum, ...) \
+    {{__VA_ARGS__}, BGME_COLOURLESS, BGME_GENERAL, orders, .n_pieces = COUNT(sum), .pieces = (sum)}
 
 #define LEPTON(l, neutrino, yukawa) \
     NEUTRAL(l, BGME_COLOURLESS, Z, Z_LEPTON_L, Z_LEPTON_R), YUKAWA(l, BGME_COLOURLESS, yukawa), \
     NEUTRAL(neutrino, BGME_COLOURLESS, Z, Z_NEUTRINO, ZERO), \
     CHARGED(neutrino, l, BGME_COLOURLESS, W_LEPTON, W_LEPTON)
 #define QUARK(q, photon, z_left, z_right, yukawa) \
-    {{q, -(q), G}, BGME_T, BGME_FFV, qcd, {ONE, ONE}}, NEUTRAL(q, BGME_DELTA, A, photon, photon), \
+    {{q, -(q), G}, BGME_T, BGME_FFV, qcd, .coupling = {ONE, ONE}}, NEUTRAL(q, BGME_DELTA, A, photon, photon), \
     NEUTRAL(q, BGME_DELTA, Z, z_left, z_right), YUKAWA(q, BGME_DELTA, yukawa)
 #define MIXING(up, down, ij) CHARGED(up, down, BGME_DELTA, W_UP + (ij), W_DOWN + (ij))
 
-enum { N_QED_VERTICES = 3 };
+enum { N_QED_VERTICES = 3, N_EFFECTIVE_VERTICES = 4 };
 static const bgme_model_vertex vertices[] = {
     NEUTRAL(E,   BGME_COLOURLESS, A, A_LEPTON, A_LEPTON),
     NEUTRAL(MU,  BGME_COLOURLESS, A, A_LEPTON, A_LEPTON),
@@ -56,8 +65,8 @@ static const bgme_model_vertex vertices[] = {
     MIXING(C, D, 3), MIXING(C, S, 4), MIXING(C, B, 5),
     MIXING(T, D, 6), MIXING(T, S, 7), MIXING(T, B, 8),
 
-    {{G, G, G},    BGME_F,  BGME_VVV,  qcd,  {ONE, ONE}},
-    {{G, G, G, G}, BGME_FF, BGME_VVVV, qcd2, {ONE, ONE}},
+    {{G, G, G},    BGME_F,  BGME_VVV,  qcd,  .coupling = {ONE, ONE}},
+    {{G, G, G, G}, BGME_FF, BGME_VVVV, qcd2, .coupling = {ONE, ONE}},
     BOSONS(BGME_VVV,     qed,  WWA,  -W, W, A),
     BOSONS(BGME_VVV,     qed,  WWZ,  -W, W, Z),
     BOSONS(BGME_VVVV,    qed2, WWAA, -W, W, A, A),
@@ -70,6 +79,11 @@ static const bgme_model_vertex vertices[] = {
     BOSONS(BGME_CONTACT, qed2, ZZHH, Z, Z, H, H),
     BOSONS(BGME_CONTACT, qed,  HHH,  H, H, H),
     BOSONS(BGME_CONTACT, qed2, HHHH, H, H, H, H),
+
+    EFFECTIVE(haa,  bgme_higgs_to_photons,      A, A, H),
+    EFFECTIVE(hgg,  bgme_higgs_to_two_gluons,   G, G, H),
+    EFFECTIVE(hggg, bgme_higgs_to_three_gluons, G, G, G, H),
+    EFFECTIVE(h4g,  bgme_higgs_to_four_gluons,  G, G, G, G, H),
 };
 
 /* Charge is in thirds of the positron's, and baryon number in quarks.
@@ -112,9 +126,10 @@ static double positron_charge(const double *parameter)
     return sqrt(4 * M_PI / parameter[BGME_AEWM1]);
 }
 
-static void evaluate_qed(const double *parameter, bool complex_masses, bgme_complex_quad *c)
+static void evaluate_qed(const bgme_model *model, const double *parameter, bool complex_masses,
+                         bgme_complex_quad *c)
 {
-    (void)complex_masses;
+    (void)model, (void)complex_masses;
     c[A_LEPTON] = -positron_charge(parameter);
 }
 
@@ -124,7 +139,7 @@ static void evaluate_yukawas(const double *parameter, bool complex_masses, bgme_
 {
     static const int fermions[] = {D, U, S, C, B, T, E, MU, TAU};
     for (int i = 0; i < COUNT(fermions); i++) {
-        const bgme_particle *f = bgme_particle_by_pdg(BGME_MODEL_SM, fermions[i]);
+        const bgme_particle *f = bgme_standard_particle(fermions[i]);
         const bgme_complex_quad mass =
             complex_masses ? bgme_scheme_mass(parameter[f->mass], parameter[f->width], true)
                            : parameter[f->yukawa];
@@ -156,7 +171,8 @@ static void evaluate_currents(const double *parameter, bgme_complex_quad cw, bgm
     }
 }
 
-static void evaluate_standard(const double *parameter, bool complex_masses, bgme_complex_quad *c)
+static void evaluate_standard(const bgme_model *model, const double *parameter, bool complex_masses,
+                              bgme_complex_quad *c)
 {
     const bgme_complex_quad mw = bgme_scheme_mass(parameter[BGME_MW], parameter[BGME_WW],
                                                   complex_masses),
@@ -181,40 +197,52 @@ static void evaluate_standard(const double *parameter, bool complex_masses, bgme
     c[ZZH] = c[ZZHH] * vev;
     c[HHHH] = -6 * lambda;
     c[HHH] = c[HHHH] * vev;
+    if (model->n_couplings > N_COUPLINGS) bgme_heft_evaluate(parameter, e, vev, c);
 }
 
 #define ONLY_LOOPS "it exists at most at loop level, or needs a coupling that is zero"
 
+/* QED takes all of the Standard Model's parameters, so that one card serves both. */
+#define SHARED                                                                                     \
+    .parameters = {bgme_built_in_parameters, BGME_AS, BGME_ABC_MA}, .orders = orders,              \
+    .vertices = vertices, .n_quantum_numbers = COUNT(quantum_numbers),                             \
+    .quantum_numbers = quantum_numbers, .labels = labels, .advice = ONLY_LOOPS
+
 const bgme_model bgme_standard_model = {
-    .parameters = BGME_MODEL_SM,
+    .name = "sm",
+    SHARED,
     .particles = {bgme_standard_particles, BGME_N_STANDARD_PARTICLES},
-    .n_orders = COUNT(orders),
-    .orders = orders,
+    .n_orders = N_ORDERS,
     .strong_order = 1,
-    .n_vertices = COUNT(vertices),
-    .vertices = vertices,
+    .n_vertices = COUNT(vertices) - N_EFFECTIVE_VERTICES,
     .n_couplings = N_COUPLINGS,
+    .derive = bgme_standard_derive,
     .evaluate = evaluate_standard,
-    .n_quantum_numbers = COUNT(quantum_numbers),
-    .quantum_numbers = quantum_numbers,
     .n_labels = COUNT(labels),
-    .labels = labels,
-    .advice = ONLY_LOOPS,
 };
 
 const bgme_model bgme_qed_model = {
-    .parameters = BGME_MODEL_QED,
+    .name = "qed",
+    SHARED,
     .particles = {bgme_standard_particles, BGME_N_QED_PARTICLES},
-    .n_orders = COUNT(orders),
-    .orders = orders,
+    .n_orders = N_ORDERS,
     .strong_order = 1,
     .n_vertices = N_QED_VERTICES,
-    .vertices = vertices,
     .n_couplings = N_QED_COUPLINGS,
     .evaluate = evaluate_qed,
-    .n_quantum_numbers = COUNT(quantum_numbers),
-    .quantum_numbers = quantum_numbers,
     .n_labels = N_QED_LABELS,
-    .labels = labels,
-    .advice = ONLY_LOOPS,
+};
+
+const bgme_model bgme_heft_model = {
+    .name = "heft",
+    SHARED,
+    .other_defaults = bgme_heft_defaults,
+    .particles = {bgme_standard_particles, BGME_N_STANDARD_PARTICLES},
+    .n_orders = N_HEFT_ORDERS,
+    .strong_order = N_HEFT_ORDERS,
+    .n_vertices = COUNT(vertices),
+    .n_couplings = BGME_N_HEFT_COUPLINGS,
+    .derive = bgme_heft_derive,
+    .evaluate = evaluate_standard,
+    .n_labels = COUNT(labels),
 };

@@ -3,7 +3,26 @@
 #include "lib/core/model/traits.h"
 #include "lib/core/support/error.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+void bgme_drop_width(bgme_width_scheme *widths, bgme_parameter width)
+{
+    for (bgme_parameter *d = widths->dropped; width != BGME_ZERO && *d != width; d++) {
+        if (*d > width) continue;
+        const bgme_parameter lower = *d;
+        *d = width;
+        width = lower;
+    }
+}
+
+bool bgme_is_dropped(const bgme_width_scheme *widths, bgme_parameter width)
+{
+    for (int i = 0; i < BGME_MAX_LEGS && widths->dropped[i] != BGME_ZERO; i++)
+        if (widths->dropped[i] == width) return true;
+    return widths->drops_all;
+}
 
 static int first_mass_of(const bgme_model *model, int particle)
 {
@@ -19,23 +38,25 @@ static void evaluate(const bgme_theory *theory, const bgme_parameters *parameter
                      bgme_complex_quad *values)
 {
     const bgme_model *model = theory->model;
-    double parameter[BGME_N_PARAMETERS];
-    for (int p = 0; p < BGME_N_PARAMETERS; p++)
-        parameter[p] = theory->widths.dropped[p] ? 0 : parameters->value[p];
+    double *parameter = memcpy(theory->scratch, parameters->value,
+                               (size_t)model->parameters.end * sizeof *parameter);
+    for (int i = 0; i < model->particles.count; i++)
+        if (bgme_is_dropped(&theory->widths, model->particles.items[i].width))
+            parameter[model->particles.items[i].width] = 0;
     values[BGME_COUPLING_ONE] = 1;
     values[BGME_COUPLING_ZERO] = 0;
     values[BGME_COUPLING_I] = I;
-    model->evaluate(parameter, theory->widths.complex_masses, values);
+    model->evaluate(model, parameter, theory->widths.complex_masses, values);
     for (int i = 0; i < model->particles.count; i++) {
-        const double mass = parameter[model->particles.items[i].mass],
-                     width = parameter[model->particles.items[i].width];
+        const double signed_mass = parameter[model->particles.items[i].mass],
+                     mass = fabs(signed_mass), width = parameter[model->particles.items[i].width];
         const bgme_complex_quad in_scheme =
             bgme_scheme_mass(mass, width, theory->widths.complex_masses);
         bgme_complex_quad *form = values + first_mass_of(model, i);
         form[BGME_ON_SHELL_MASS] = mass;
         form[BGME_POLE] = bgme_pole(mass, width);
         form[BGME_DECAY_POLE] = bgme_pole(mass, parameters->value[model->particles.items[i].width]);
-        form[BGME_SCHEME_MASS] = in_scheme;
+        form[BGME_SCHEME_MASS] = signed_mass < 0 ? -in_scheme : in_scheme;
         form[BGME_INVERSE_MASS2] = mass == 0 ? 0 : 1 / (in_scheme * in_scheme);
     }
 }
@@ -43,6 +64,12 @@ static void evaluate(const bgme_theory *theory, const bgme_parameters *parameter
 static int unless_zero(const bgme_theory *theory, int coupling)
 {
     return theory->rules.parts.items[coupling] ? coupling : BGME_COUPLING_ZERO;
+}
+
+static bool has_negative_mass(const bgme_model *model, const bgme_complex_quad *values,
+                              int particle)
+{
+    return __real__ values[first_mass_of(model, particle) + BGME_SCHEME_MASS] < 0;
 }
 
 /* An antiparticle follows its particle. */
@@ -55,8 +82,11 @@ static void add_species(bgme_theory *theory, int index, bgme_budget *budget)
         bgme_species species = {.anti = (uint16_t)(first + last - number),
                                 .stands_for = (uint16_t)number,
                                 .spin = (uint8_t)particle->spin,
-                                .colours = (uint8_t)particle->colours,
-                                .is_antiparticle = number > first};
+                                .colours = (uint8_t)abs(particle->colours),
+                                .is_antiparticle = number > first,
+                                .is_antitriplet = particle->colours == (number > first ? 3 : -3),
+                                .has_negative_mass =
+                                    has_negative_mass(theory->model, theory->values, index)};
         for (int form = 0; form < BGME_N_MASS_FORMS; form++)
             species.mass[form] = unless_zero(theory, first_mass_of(theory->model, index) + form);
         BGME_PUSH(budget, theory->rules.species, species);
@@ -66,22 +96,34 @@ static void add_species(bgme_theory *theory, int index, bgme_budget *budget)
     }
 }
 
+bool bgme_theory_has(const bgme_theory *theory, const bgme_model_vertex *vertex)
+{
+    const uint8_t *parts = theory->rules.parts.items;
+    if (vertex->lorentz != BGME_GENERAL)
+        return parts[vertex->coupling[0]] || parts[vertex->coupling[1]];
+    for (int i = 0; i < vertex->n_pieces; i++)
+        if (parts[vertex->pieces[i].coupling]) return true;
+    return vertex->n_pieces == 0; /* It is refused, and its couplings are not known. */
+}
+
 static void add_vertex(bgme_theory *theory, const bgme_model_vertex *source, bgme_budget *budget)
 {
+    bgme_rules *rules = &theory->rules;
     bgme_vertex vertex = {.coupling = {unless_zero(theory, source->coupling[0]),
                                        unless_zero(theory, source->coupling[1])},
-                          .lorentz = (uint16_t)source->lorentz,
-                          .colour = (uint16_t)source->colour,
-                          .n_legs = bgme_vertex_legs(source)};
-    if (vertex.n_legs > 4) {
-        if (!theory->large_vertex || vertex.n_legs < bgme_vertex_legs(theory->large_vertex))
-            theory->large_vertex = source;
-        return;
-    }
+                          .lorentz = (uint8_t)source->lorentz,
+                          .colour = (uint8_t)source->colour,
+                          .n_legs = (uint16_t)bgme_vertex_legs(source),
+                          .first_piece = (int)rules->pieces.count};
+    if (vertex.n_legs > BGME_MAX_VERTEX_LEGS) return; /* The survey looks out for those. */
     for (int leg = 0; leg < vertex.n_legs; leg++)
         vertex.species[leg] = (uint16_t)bgme_theory_species(theory, source->pdg[leg]);
-    BGME_PUSH(budget, theory->rules.vertices, vertex);
-    theory->sources[theory->rules.vertices.count - 1] = source;
+    for (int i = 0; i < source->n_pieces; i++)
+        if (rules->parts.items[source->pieces[i].coupling])
+            BGME_PUSH(budget, rules->pieces, source->pieces[i]);
+    vertex.n_pieces = (int)rules->pieces.count - vertex.first_piece;
+    theory->sources[rules->vertices.count] = source;
+    BGME_PUSH(budget, rules->vertices, vertex);
 }
 
 static void fill(bgme_theory *theory, const bgme_parameters *parameters, bgme_budget *budget)
@@ -90,6 +132,7 @@ static void fill(bgme_theory *theory, const bgme_parameters *parameters, bgme_bu
     bgme_rules *rules = &theory->rules;
     theory->values = bgme_budget_calloc(budget, count_values(model), sizeof *theory->values);
     theory->candidates = bgme_budget_calloc(budget, count_values(model), sizeof *theory->values);
+    theory->scratch = bgme_budget_calloc(budget, (size_t)model->parameters.end, sizeof(double));
     theory->sources =
         bgme_budget_calloc(budget, (size_t)model->n_vertices, sizeof(bgme_model_vertex *));
     if (budget->status != BGME_OK || !BGME_RESERVE(budget, rules->parts, count_values(model)) ||
@@ -131,6 +174,7 @@ void bgme_theory_destroy(bgme_theory *theory)
     bgme_rules_release(&theory->rules);
     free(theory->values);
     free(theory->candidates);
+    free(theory->scratch);
     free(theory->pdg.items);
     free((void *)theory->sources);
     free(theory);
@@ -140,6 +184,10 @@ bgme_change bgme_theory_try(bgme_theory *theory, const bgme_parameters *paramete
 {
     bgme_change change = BGME_NOTHING_CHANGES;
     evaluate(theory, parameters, theory->candidates);
+    for (int i = 0; i < theory->model->particles.count; i++)
+        if (has_negative_mass(theory->model, theory->candidates, i) !=
+            has_negative_mass(theory->model, theory->values, i))
+            return BGME_RULES_CHANGE;
     for (size_t i = 0; i < theory->rules.parts.count; i++) {
         if (bgme_parts_of(theory->candidates[i]) != theory->rules.parts.items[i])
             return BGME_RULES_CHANGE;

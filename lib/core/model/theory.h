@@ -5,11 +5,14 @@
 
 #include "lib/core/model/rules.h"
 
-/* How the widths enter. */
+/* How the widths enter. One that is dropped counts as zero, but in BGME_DECAY_POLE. */
 typedef struct bgme_width_scheme {
-    bool complex_masses;
-    bool dropped[BGME_N_PARAMETERS]; /* These count as zero, but in BGME_DECAY_POLE. */
+    int complex_masses, drops_all;
+    bgme_parameter dropped[BGME_MAX_LEGS]; /* From the highest down, and then BGME_ZERO. */
 } bgme_width_scheme;
+
+void bgme_drop_width(bgme_width_scheme *widths, bgme_parameter width);
+bool bgme_is_dropped(const bgme_width_scheme *widths, bgme_parameter width);
 
 typedef struct bgme_theory {
     const bgme_model *model;
@@ -22,8 +25,7 @@ typedef struct bgme_theory {
     BGME_ARRAY(int) pdg;               /* By species. */
     uint16_t guesses[UINT8_MAX + 1];   /* By the low bits of a PDG code: a species that has them. */
     const bgme_model_vertex **sources; /* By vertex of the rules. */
-    /* One of the fewest legs among those with more than four, which the rules cannot hold. */
-    const bgme_model_vertex *large_vertex;
+    double *scratch;                   /* By parameter. */
 } bgme_theory;
 
 bgme_status bgme_theory_create(const bgme_model *model, const bgme_parameters *parameters,
@@ -37,7 +39,7 @@ typedef enum bgme_change {
 } bgme_change;
 
 /* Works out the candidates for other parameters. The rules change if a part of any value reaches or
- * leaves zero. */
+ * leaves zero, or a mass changes its sign. */
 bgme_change bgme_theory_try(bgme_theory *theory, const bgme_parameters *parameters);
 
 /* Exchanges the values and the candidates. */
@@ -46,18 +48,7 @@ void bgme_theory_swap(bgme_theory *theory);
 /* The species of a PDG code that the model has. */
 int bgme_theory_species(const bgme_theory *theory, int pdg);
 
-static inline int bgme_vertex_legs(const bgme_model_vertex *vertex)
-{
-    int count = 0;
-    while (count < BGME_MAX_VERTEX_LEGS && vertex->pdg[count]) count++;
-    return count;
-}
-
 /* Whether the vertex has a coupling that is not zero. */
-static inline bool bgme_theory_has(const bgme_theory *theory, const bgme_model_vertex *vertex)
-{
-    return theory->rules.parts.items[vertex->coupling[0]] ||
-           theory->rules.parts.items[vertex->coupling[1]];
-}
+bool bgme_theory_has(const bgme_theory *theory, const bgme_model_vertex *vertex);
 
 #endif

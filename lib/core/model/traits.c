@@ -25,84 +25,82 @@ static const bgme_species *leg_of(const bgme_rules *rules, const bgme_vertex *ve
     return &rules->species.items[vertex->species[leg]];
 }
 
-static int count_spin(const bgme_rules *rules, const bgme_vertex *vertex, bgme_spin spin)
-{
-    int count = 0;
-    for (int leg = 0; leg < vertex->n_legs; leg++)
-        count += leg_of(rules, vertex, leg)->spin == spin;
-    return count;
-}
+/* The legs of a vertex, for checking it. */
+typedef struct legs {
+    int count, n_vectors, n_scalars, n_singlets, n_octets;
+    const bgme_particle *of[BGME_MAX_LEGS];
+    const int *pdg;
+} legs;
 
-static int count_colours(const bgme_rules *rules, const bgme_vertex *vertex, int colours)
+static bool has_fermion_line(const legs *l, int boson)
 {
-    int count = 0;
-    for (int leg = 0; leg < vertex->n_legs; leg++)
-        count += leg_of(rules, vertex, leg)->colours == colours;
-    return count;
-}
-
-static bool has_fermion_line(const bgme_rules *rules, const bgme_vertex *v, bgme_spin boson)
-{
-    const bgme_species *first = leg_of(rules, v, 0), *second = leg_of(rules, v, 1);
-    return v->n_legs == 3 && first->spin == BGME_SPINOR && second->spin == BGME_SPINOR &&
-           !first->is_antiparticle && second->is_antiparticle && leg_of(rules, v, 2)->spin == boson;
+    return l->count == 3 && l->of[0]->spin == BGME_SPINOR && l->of[1]->spin == BGME_SPINOR &&
+           l->of[0]->anti_name && l->pdg[0] > 0 && l->pdg[1] < 0 && l->of[2]->spin == boson;
 }
 
 /* The recursion takes a vertex once for all exchanges of identical legs, so the structure has to be
  * symmetric under them. For gluons, the colour factor sees to that. */
-static bool has_known_lorentz(const bgme_rules *rules, const bgme_vertex *v)
+static bool fits_lorentz(const legs *l, const bgme_model_vertex *v)
 {
-    const uint16_t *s = v->species;
-    const int vectors = count_spin(rules, v, BGME_VECTOR);
+    const int *s = l->pdg;
+    const bool coloured = v->colour != BGME_COLOURLESS;
     switch (v->lorentz) {
-    case BGME_FFV: return has_fermion_line(rules, v, BGME_VECTOR);
-    case BGME_FFS: return has_fermion_line(rules, v, BGME_SCALAR);
+    case BGME_FFV: return has_fermion_line(l, BGME_VECTOR);
+    case BGME_FFS: return has_fermion_line(l, BGME_SCALAR);
     case BGME_VVV:
-        return v->n_legs == 3 && vectors == 3 &&
-               (v->colour != BGME_COLOURLESS || (s[0] != s[1] && s[0] != s[2] && s[1] != s[2]));
+        return l->count == 3 && l->n_vectors == 3 &&
+               (coloured || (s[0] != s[1] && s[0] != s[2] && s[1] != s[2]));
     case BGME_VVVV:
-        return vectors == 4 && (v->colour != BGME_COLOURLESS ||
-                                (s[0] != s[2] && s[0] != s[3] && s[1] != s[2] && s[1] != s[3]));
+        return l->count == 4 && l->n_vectors == 4 &&
+               (coloured || (s[0] != s[2] && s[0] != s[3] && s[1] != s[2] && s[1] != s[3]));
     case BGME_CONTACT:
-        return (vectors == 0 || vectors == 2) &&
-               vectors + count_spin(rules, v, BGME_SCALAR) == v->n_legs;
+        return l->count <= 4 && (l->n_vectors == 0 || l->n_vectors == 2) &&
+               l->n_vectors + l->n_scalars == l->count;
     default: return false;
     }
 }
 
-static bool has_known_colour(const bgme_rules *rules, const bgme_vertex *v)
+static bool fits_colour(const legs *l, const bgme_model_vertex *v)
 {
-    const bool on_quark_line = v->n_legs == 3 && leg_of(rules, v, 0)->colours == 3 &&
-                               leg_of(rules, v, 1)->colours == 3 &&
+    const bool on_quark_line = l->of[0]->colours == 3 && l->of[1]->colours == 3 &&
                                (v->lorentz == BGME_FFV || v->lorentz == BGME_FFS);
+    const bool same_octets = l->n_octets == l->count && l->pdg[0] == l->pdg[1] &&
+                             l->pdg[1] == l->pdg[2] && l->pdg[2] == l->pdg[l->count - 1];
     switch (v->colour) {
-    case BGME_COLOURLESS: return count_colours(rules, v, 1) == v->n_legs;
-    case BGME_DELTA: return on_quark_line && leg_of(rules, v, 2)->colours == 1;
-    case BGME_T:
-        return on_quark_line && v->lorentz == BGME_FFV && leg_of(rules, v, 2)->colours == 8;
-    case BGME_F: return v->lorentz == BGME_VVV && count_colours(rules, v, 8) == 3;
-    case BGME_FF: return v->lorentz == BGME_VVVV && count_colours(rules, v, 8) == 4;
-    default: return false;
+    case BGME_COLOURLESS: return l->n_singlets == l->count;
+    case BGME_DELTA: return on_quark_line && l->of[2]->colours == 1;
+    case BGME_T: return on_quark_line && v->lorentz == BGME_FFV && l->of[2]->colours == 8;
+    case BGME_F: return v->lorentz == BGME_VVV && same_octets;
+    default: return v->lorentz == BGME_VVVV && same_octets;
     }
 }
 
-const char *bgme_vertex_obstacle(const bgme_rules *rules, const bgme_vertex *vertex)
+bool bgme_fits_standard(const bgme_particles *particles, const bgme_model_vertex *vertex)
 {
-    for (int leg = 0; leg < vertex->n_legs; leg++) {
-        const bgme_species *species = leg_of(rules, vertex, leg);
-        if (species->spin == BGME_SPINOR && species->anti == vertex->species[leg])
-            return "has a Majorana fermion";
-        if (species->colours == 8 &&
-            (!bgme_is_massless(species) || species->mass[BGME_POLE] != BGME_COUPLING_ZERO))
-            return "has a massive colour octet";
+    legs l = {bgme_vertex_legs(vertex), .pdg = vertex->pdg};
+    for (int leg = 0; leg < l.count; leg++) {
+        const bgme_particle *p = l.of[leg] = bgme_particles_find(*particles, vertex->pdg[leg]);
+        l.n_vectors += p->spin == BGME_VECTOR;
+        l.n_scalars += p->spin == BGME_SCALAR;
+        l.n_singlets += p->colours == 1;
+        l.n_octets += p->colours == 8;
     }
-    if (!has_known_lorentz(rules, vertex)) return "has a Lorentz structure that bgme lacks";
-    if (!has_known_colour(rules, vertex)) return "has a colour structure that bgme lacks";
-    /* The tensor of rules.h splits it into equal halves. */
-    if (vertex->colour == BGME_FF &&
-        (vertex->coupling[0] != BGME_COUPLING_ONE || (uint64_t)(vertex->powers & 1)))
-        return "has another coupling than g_s^2";
-    return NULL;
+    return l.count >= 3 && fits_lorentz(&l, vertex) && fits_colour(&l, vertex);
+}
+
+static bool has_octet(const bgme_rules *rules, const bgme_vertex *vertex)
+{
+    for (int leg = 0; leg < vertex->n_legs; leg++)
+        if (leg_of(rules, vertex, leg)->colours == 8) return true;
+    return false;
+}
+
+/* The tensor of rules.h splits the four-gluon vertex into equal halves. */
+static bool is_standard(const bgme_vertex *v)
+{
+    return v->lorentz != BGME_GENERAL &&
+           (v->colour != BGME_FF ||
+            (v->coupling[0] == BGME_COUPLING_ONE && !bgme_any_slot(v->powers & 1)));
 }
 
 static bool is_real(const bgme_rules *rules, int coupling)
@@ -120,13 +118,15 @@ bgme_traits bgme_traits_of(const bgme_rules *rules, const bgme_chain *chain)
     for (const bgme_species *s = rules->species.items;
          s < rules->species.items + rules->species.count; s++) {
         t.parity &= is_real(rules, s->mass[BGME_POLE]) && is_real(rules, s->mass[BGME_DECAY_POLE]);
-        t.vanishing_helicities &= s->spin != BGME_SCALAR && bgme_is_massless(s) &&
-                                  s->mass[BGME_POLE] == BGME_COUPLING_ZERO;
+        const bool massless = bgme_is_massless(s) && s->mass[BGME_POLE] == BGME_COUPLING_ZERO &&
+                              s->mass[BGME_DECAY_POLE] == BGME_COUPLING_ZERO;
+        t.vanishing_helicities &= s->spin != BGME_SCALAR && massless;
+        t.is_standard &= s->colours != 8 || massless;
         n_octets += s->colours == 8;
     }
     for (const bgme_vertex *v = rules->vertices.items;
          v < rules->vertices.items + rules->vertices.count; v++) {
-        const bool has_gluon = count_colours(rules, v, 8) > 0;
+        const bool has_gluon = has_octet(rules, v);
         const bool on_line = v->lorentz == BGME_FFV || v->lorentz == BGME_FFS;
         const bool changes_flavour = on_line && leg_of(rules, v, 0)->anti != v->species[1];
         t.parity &= v->coupling[0] == v->coupling[1] && is_real(rules, v->coupling[0]);
@@ -135,10 +135,9 @@ bgme_traits bgme_traits_of(const bgme_rules *rules, const bgme_chain *chain)
             has_gluon ? v->coupling[0] == BGME_COUPLING_ONE && v->coupling[1] == BGME_COUPLING_ONE
                       : on_line;
         t.vanishing_helicities &= !changes_flavour;
-        t.minimal_basis &= has_known_colour(rules, v);
+        t.is_standard &= is_standard(v);
         t.keeps_flavour &= !changes_flavour || v->colour == BGME_COLOURLESS;
         t.counts_clusters &= v->powers[BGME_STRONG_SLOT] == (has_gluon ? v->n_legs - 2 : 0);
     }
-    t.minimal_basis &= n_octets <= 1;
-    return t;
+    return t.is_standard && n_octets <= 1 ? t : (bgme_traits){0};
 }

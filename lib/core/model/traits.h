@@ -1,5 +1,5 @@
 /* What may be assumed of a model. Every shortcut of the planner is switched on by a property that
- * is derived here, and whatever it cannot calculate is refused here. */
+ * is derived here. */
 #ifndef BGME_MODEL_TRAITS_H
 #define BGME_MODEL_TRAITS_H
 
@@ -27,9 +27,10 @@ typedef struct bgme_traits {
     /* The rules are part of a massless supersymmetric gauge theory, whose Ward identities make some
      * helicity configurations vanish. */
     bool vanishing_helicities;
-    /* All colour factors are products of T^a and f^abc of a single gluon, as the minimal basis, the
-     * colour flows and the dressed currents all assume. */
-    bool minimal_basis;
+    /* All vertices are standard ones between Dirac fermions and bosons, and all colour factors are
+     * products of T^a and f^abc of a single gluon. The colour-ordered and the dressed currents
+     * assume that. Otherwise currents carry colour tensors; see graph/general.h. */
+    bool is_standard;
     /* A quark line ends in the flavour that it starts with. */
     bool keeps_flavour;
     /* The vertices with gluons have g_s^(legs - 2) and the others none, so the power of g_s fixes
@@ -39,7 +40,7 @@ typedef struct bgme_traits {
 
 bgme_traits bgme_traits_of(const bgme_rules *rules, const bgme_chain *chain);
 
-/* Why the planner cannot have this vertex, as the end of a sentence; NULL if it can. */
-const char *bgme_vertex_obstacle(const bgme_rules *rules, const bgme_vertex *vertex);
+/* Whether legs of these particles fit a standard vertex's structures. */
+bool bgme_fits_standard(const bgme_particles *particles, const bgme_model_vertex *vertex);
 
 #endif

@@ -3,6 +3,8 @@
 #include "lib/core/plan/limits.h"
 #include "lib/core/support/error.h"
 
+#include <stdlib.h>
+
 typedef struct builder {
     bgme_plan *plan;
     bgme_recursion *recursion;
@@ -10,7 +12,8 @@ typedef struct builder {
     /* The ordering at hand. */
     bgme_ordering ordering;
     size_t topology, permutation;
-    bgme_node_id colour_factor; /* An input to multiply it by, if any. */
+    BGME_ARRAY(bgme_tensor_id) tensors; /* With general rules: by topology. */
+    bgme_node_id colour_factor;         /* An input to multiply it by, if any. */
 } builder;
 
 /* The legs of the innermost colourless resonance that holds this leg, without those of further ones
@@ -93,6 +96,14 @@ static void choose_basis(builder *b)
             plan->signature.strategy.free_gluons |= 1U << plan->basis.free_gluon[i];
 }
 
+static size_t topology_of(builder *b, bgme_tensor_id tensor)
+{
+    for (size_t i = 0; i < b->tensors.count; i++)
+        if (b->tensors.items[i] == tensor) return i;
+    BGME_PUSH(&b->plan->budget, b->tensors, tensor);
+    return b->tensors.count - 1;
+}
+
 static void add_amplitudes(builder *b, const bgme_cycles *cycles)
 {
     bgme_plan *plan = b->plan;
@@ -103,6 +114,7 @@ static void add_amplitudes(builder *b, const bgme_cycles *cycles)
         const bgme_current amplitude = b->recursion->currents.items[list.first + i];
         const int combination = bgme_find_combination(&structure->combinations, amplitude.powers);
         if (combination < 0) continue;
+        if (plan->method.is_general) b->topology = topology_of(b, amplitude.colour);
         /* The lowest power of g_s is common to all amplitudes; the others get the difference here.
          */
         bgme_node_id node = bgme_graph_times_strong(
@@ -177,6 +189,23 @@ static void add_topologies(builder *b)
     bgme_plan_may_fit(plan, kept);
 }
 
+/* One pass gives the amplitudes of all colour tensors, and those become the basis. */
+static void add_tensors(builder *b)
+{
+    bgme_plan *plan = b->plan;
+    bgme_colour_algebra colours;
+    bgme_cycles cycles;
+    bgme_colours_init(&colours, plan->method.leading_colour, &plan->budget);
+    bgme_cycles_unordered(&cycles, &plan->legs);
+    b->recursion->feynman.colours = &colours;
+    if (plan->budget.status == BGME_OK) add_amplitudes(b, &cycles);
+    b->recursion->feynman.colours = NULL;
+    if (plan->budget.status == BGME_OK)
+        bgme_colours_fill_basis(&colours, b->tensors.items, b->tensors.count, &plan->basis);
+    bgme_colours_release(&colours);
+    free(b->tensors.items);
+}
+
 static bgme_node_id add_units(bgme_plan *plan)
 {
     const int count = plan->legs.count - BGME_FIRST_LEG_WITH_UNIT;
@@ -192,7 +221,11 @@ void bgme_plan_topologies(bgme_plan *plan, bgme_recursion *recursion)
     const bgme_method *method = &plan->method;
     const bgme_structure *structure = plan->request->structure;
     builder b = builder_for(plan, recursion);
-    if (method->basis != BGME_DRESSED) choose_basis(&b);
+    if (method->is_general)
+        plan->basis =
+            (bgme_basis){plan->legs.partons, .n_permutations = 1, .has_fixed_gluons = true};
+    else if (method->basis != BGME_DRESSED)
+        choose_basis(&b);
     /* In the minimal basis, hardly any topology vanishes unless lines change their flavour. */
     const bool most_stay = method->basis == BGME_MINIMAL_BASIS && structure->traits.keeps_flavour &&
                            structure->traits.counts_clusters &&
@@ -205,13 +238,16 @@ void bgme_plan_topologies(bgme_plan *plan, bgme_recursion *recursion)
                                   .rules = &plan->rules,
                                   .legs = &plan->legs,
                                   .strategy = &plan->signature.strategy,
-                                  .matrix_gluons = method->basis != BGME_MINIMAL_BASIS,
+                                  .matrix_gluons =
+                                      method->basis != BGME_MINIMAL_BASIS && !method->is_general,
                                   .dressed = method->basis == BGME_DRESSED,
                                   .circular = method->circular,
                                   .continuous = method->continuous,
                                   .units = add_units(plan)};
     bgme_recursion_init(recursion, feynman, &structure->wanted, structure->least_strong_power);
-    if (method->basis == BGME_DRESSED) {
+    if (method->is_general) {
+        add_tensors(&b);
+    } else if (method->basis == BGME_DRESSED) {
         bgme_cycles cycles;
         bgme_cycles_unordered(&cycles, &plan->legs);
         add_amplitudes(&b, &cycles);
@@ -220,8 +256,8 @@ void bgme_plan_topologies(bgme_plan *plan, bgme_recursion *recursion)
     }
     if (plan->budget.status == BGME_OK && !plan->amplitudes.count)
         plan->budget.status =
-            BGME_FAIL(BGME_ERR_NO_DIAGRAM, "%s has no tree diagram that chirality allows",
-                      plan->request->subprocess->name);
+            BGME_FAIL(BGME_ERR_NO_DIAGRAM, "%s has no tree diagram that chirality%s allows",
+                      plan->request->subprocess->name, method->is_general ? " or colour" : "");
 }
 
 void bgme_plan_permute(bgme_plan *plan, bgme_recursion *recursion)

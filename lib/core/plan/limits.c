@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { BGME_MAX_GENERAL_LINES = 8 };
+
 /* n gluons have about 3^n / 7 splits, each with 24 operations if the polarisations are real. Quarks
  * and colourless legs have fewer. The other factors are a little below what plans take. */
 static double dressed_bytes(const bgme_legs *legs, bool real)
@@ -43,6 +45,14 @@ bool bgme_plan_may_fit(bgme_plan *plan, size_t n_topologies)
         plan->basis.n_free > BGME_MAX_SAMPLED_GLUONS)
         plan->budget.status = BGME_FAIL(
             BGME_ERR_LIMIT, "colour=co-sampled orders at most %d gluons", BGME_MAX_SAMPLED_GLUONS);
+    const bgme_partons partons = plan->legs.partons;
+    if (plan->budget.status == BGME_OK && plan->method.is_general &&
+        bgme_count_legs(partons.quarks | partons.gluons) > BGME_MAX_GENERAL_LINES)
+        plan->budget.status =
+            BGME_FAIL(BGME_ERR_LIMIT,
+                      "with these vertices, a process may have at most %d octets and "
+                      "pairs of triplets together",
+                      BGME_MAX_GENERAL_LINES);
     return bgme_budget_allows(&plan->budget,
                               plan->method.basis == BGME_DRESSED
                                   ? dressed_bytes(&plan->legs, plan->method.real_polarisations)
@@ -119,7 +129,7 @@ void bgme_suggest_strategy(const bgme_request *request)
     const bgme_structure *s = request->structure;
     bgme_legs legs;
     bgme_legs_init(&legs, &s->rules, s->n_legs, s->n_incoming, s->species, &s->chain, true);
-    if (bgme_count_legs(bgme_coloured_legs(legs.partons)) < 6) {
+    if (bgme_count_legs(bgme_coloured_legs(legs.partons)) < 6 || method->is_general) {
         if (!method->one_state) bgme_error_append("; helicity=continuous needs less");
         return;
     }

@@ -50,8 +50,9 @@ static void resolve_colour(bgme_method *m, const bgme_structure *structure)
     /* Gluons alone have n - 1 times as many flows as orderings in the minimal basis, so their
      * leading sum uses the latter. */
     const bool only_gluons = !quark_lines && count_legs_with(structure, 8);
-    const bool minimal = m->colour == BGME_COLOUR_SUMMED ||
-                         (m->colour == BGME_COLOUR_LEADING && only_gluons && !m->chooses_flow);
+    const bool minimal =
+        m->colour == BGME_COLOUR_SUMMED ||
+        (m->colour == BGME_COLOUR_LEADING && only_gluons && !m->chooses_flow && !m->is_general);
     m->basis = minimal                            ? BGME_MINIMAL_BASIS
                : m->colour == BGME_COLOUR_DRESSED ? BGME_DRESSED
                                                   : BGME_FLOW_BASIS;
@@ -78,12 +79,15 @@ static void resolve_helicity(bgme_method *m, const bgme_structure *structure)
 bgme_method bgme_method_resolve(const bgme_options *options, bgme_purpose purpose,
                                 const bgme_structure *structure)
 {
-    const bgme_options o = adapt(*options, purpose);
+    bgme_options o = adapt(*options, purpose);
+    const bool is_general = !structure->traits.is_standard;
+    if (is_general && BGME_SAMPLES_COLOURS(o.colour)) o.colour = BGME_COLOUR_SUMMED;
     bgme_method method = {
         .colour = o.colour,
         .helicity = o.helicity,
         .momenta_policy = o.momenta,
         .frame = o.frame,
+        .is_general = is_general,
         .chooses_flow = purpose == BGME_FOR_FLOWS,
         .keeps_amplitudes = purpose == BGME_FOR_CORRELATORS  ? BGME_KEPT_FOR_CORRELATORS
                             : purpose == BGME_FOR_AMPLITUDES ? BGME_KEPT_FOR_AMPLITUDES

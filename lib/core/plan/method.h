@@ -29,6 +29,7 @@ typedef struct bgme_method {
     bool chooses_flow;
 
     bgme_basis_kind basis;
+    bool is_general; /* The basis is then made of colour tensors; see graph/general.h. */
     bool leading_colour;
     /* Each event draws its colours or its ordering, so one permutation of the gluons is in the
      * graph. */

@@ -175,11 +175,13 @@ static size_term plain_product(builder *b, const bgme_term *term, double weight)
 /* The term -p (p.J) / M^2 of a massive vector's propagator is huge by its lengths, but the Ward
  * identity makes it act as a Goldstone boson, which couples only to mass. So it counts in full only
  * where either end is a vertex with a Higgs boson. It counts as p J / M if a leg is a massive
- * fermion, and else not at all. */
+ * fermion, and else not at all. General vertices promise no such identity. */
 typedef enum special_terms { GOLDSTONE_TERMS, HIGGS_TERMS } special_terms;
 
-static bool is_special(const bgme_graph *graph, const bgme_term *term, special_terms which)
+static bool is_special(const bgme_plan *plan, const bgme_term *term, special_terms which)
 {
+    const bgme_graph *graph = &plan->graph;
+    if (plan->method.is_general) return false;
     const bool leg_in_a = bgme_graph_legs(graph, term->operand[0]),
                leg_in_b = bgme_graph_legs(graph, term->operand[1]);
     if (term->kernel != BGME_OP_SCALE_VECTOR || !leg_in_b) return false;
@@ -197,7 +199,7 @@ static uint32_t size_of_special(builder *b, bgme_node_id id, special_terms which
     uint32_t sum = ZERO;
     for (uint32_t t = node->first_term; node->n_terms && t < node->first_term + node->n_terms;
          t++) {
-        if (!is_special(graph, &graph->terms.items[t], which)) continue;
+        if (!is_special(b->plan, &graph->terms.items[t], which)) continue;
         if (sum == ZERO) {
             const uint32_t whole = size_of_node(b, id);
             const size like = b->sizes.items[whole];
@@ -232,14 +234,14 @@ static void add_product(builder *b, uint32_t sum, const bgme_term *term, double 
                       of_b = bgme_graph_legs(graph, term->operand[1]);
     /* Two three-gluon vertices and their propagator are never smaller than one of four. */
     if (term->kernel == BGME_OP_VVVV && term->coupling == BGME_COUPLING_ONE) return;
-    if (is_special(graph, term, GOLDSTONE_TERMS)) {
+    if (is_special(b->plan, term, GOLDSTONE_TERMS)) {
         add_goldstone(b, sum, term);
         return;
     }
     const size_term product = plain_product(b, term, weight);
     add_term(b, sum, product);
     /* Two vectors are contracted either by a vertex with a Higgs boson, or to end the amplitude. */
-    if (!is_special(graph, term, HIGGS_TERMS) && !(term->kernel == BGME_OP_DOT && of_a && of_b))
+    if (!is_special(b->plan, term, HIGGS_TERMS) && !(term->kernel == BGME_OP_DOT && of_a && of_b))
         return;
     for (int i = 0; i < 2; i++) {
         size_term more = product;
@@ -250,22 +252,35 @@ static void add_product(builder *b, uint32_t sum, const bgme_term *term, double 
     }
 }
 
+static uint64_t scrambled(uint32_t operand, const bgme_term *term)
+{
+    uint64_t x = ((uint64_t)operand << 32 | (uint64_t)term->coupling << 5 | term->kernel) *
+                 0x9E3779B97F4A7C15U;
+    x = (x ^ x >> 31) * 0xBF58476D1CE4E5B9U;
+    return x ^ x >> 29;
+}
+
 /* A propagator leaves the legs as they are, so its nodes are told from the amputated ones by their
- * depth, and from each other by their denominators. */
+ * depth, and from each other by their denominators. General vertices make nodes of any dimension,
+ * which share a size only if all their operands do. */
 static uint32_t size_of_product(builder *b, const bgme_node *node)
 {
     const bgme_graph *graph = &b->plan->graph;
     const bgme_term *terms = graph->terms.items + node->first_term;
     size own = {.n_legs = bgme_count_legs(node->legs)};
+    const bool is_general = b->plan->method.is_general;
     uint64_t factors = 0;
     for (uint32_t t = 0; t < node->n_terms; t++)
-        for (int i = 0; i < 2; i++) {
+        for (int i = 0; i < (is_general ? 4 : 2) && terms[t].operand[i]; i++) {
             const bgme_legset legs = bgme_graph_legs(graph, terms[t].operand[i]);
-            if (legs && legs != node->legs) continue;
+            if (legs && legs != node->legs && !is_general) continue;
             const uint32_t operand = size_of_node(b, terms[t].operand[i]);
             if (legs == node->legs && b->sizes.items[operand].depth >= own.depth)
                 own.depth = b->sizes.items[operand].depth + 1;
-            if (t == 0) factors = factors << 32 | operand;
+            if (is_general)
+                factors += scrambled(operand, &terms[t]);
+            else if (t == 0)
+                factors = factors << 32 | operand;
         }
     const uint64_t kind = (uint64_t)own.depth << 32 | (uint64_t)node->legs << 8 | node->spin;
     const uint32_t sum = find_size(b, (bgme_key){{PRODUCT_KEY, kind, factors}}, own);

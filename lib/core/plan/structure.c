@@ -42,8 +42,8 @@ void bgme_widen_alpha_s_powers(const bgme_structure *structure, int *lowest, int
     for (int i = 0; i < c->count; i++)
         for (int j = 0; j < c->count; j++) {
             if (!(c->partners[i] >> j & 1)) continue;
-            const int power = (c->powers[i][BGME_STRONG_SLOT] + c->powers[j][BGME_STRONG_SLOT]) / 2;
-            if (power + least < *lowest) *lowest = power + least;
-            if (power + most > *highest) *highest = power + most;
+            const int of_g_s = c->powers[i][BGME_STRONG_SLOT] + c->powers[j][BGME_STRONG_SLOT];
+            if (of_g_s / 2 + least < *lowest) *lowest = of_g_s / 2 + least;
+            if ((of_g_s + 1) / 2 + most > *highest) *highest = (of_g_s + 1) / 2 + most;
         }
 }

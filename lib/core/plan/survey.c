@@ -64,8 +64,9 @@ static bgme_status check_width(const bgme_theory *theory, int pdg)
     bgme_error_set("%s cannot decay, because it has no width",
                    bgme_particles_name(theory->model->particles, pdg));
     if (particle->width == BGME_ZERO) return BGME_ERR_PROCESS;
-    bgme_error_append("; %s and %s must be positive", bgme_parameter_name(particle->mass),
-                      bgme_parameter_name(particle->width));
+    bgme_error_append("; %s and %s must be positive",
+                      bgme_parameter_name(theory->model, particle->mass),
+                      bgme_parameter_name(theory->model, particle->width));
     return BGME_ERR_PROCESS;
 }
 
@@ -125,6 +126,26 @@ static bgme_status choose_combinations(bgme_survey *s, const bgme_order_bounds *
     return BGME_OK;
 }
 
+/* The count leaves out the vertices of more than six legs. This finds one that it might have
+ * needed.
+ */
+static const bgme_model_vertex *large_vertex(const bgme_theory *theory, const bgme_subprocess *s,
+                                             const bgme_pattern *pattern)
+{
+    const bgme_model *model = theory->model;
+    if (s->n_legs <= BGME_MAX_VERTEX_LEGS) return NULL;
+    for (const bgme_model_vertex *v = model->vertices; v < model->vertices + model->n_vertices;
+         v++) {
+        if (!v->pdg[BGME_MAX_VERTEX_LEGS] || bgme_vertex_legs(v) > s->n_legs ||
+            !bgme_theory_has(theory, v))
+            continue;
+        const bgme_powers powers = bgme_vertex_powers(model, v, pattern->order_of_slot);
+        for (int step = 0; step < s->chain.n_steps; step++)
+            if (!bgme_any_slot(powers > pattern->conditions[step].orders.amplitude.most)) return v;
+    }
+    return NULL;
+}
+
 bgme_status bgme_survey_count(bgme_survey *survey, const bgme_theory *theory,
                               const bgme_subprocess *subprocess, const bgme_pattern *pattern)
 {
@@ -132,10 +153,8 @@ bgme_status bgme_survey_count(bgme_survey *survey, const bgme_theory *theory,
         (bgme_survey){subprocess, .diagrams.request = request_for(theory, subprocess, pattern)};
     if (check_particles(theory, subprocess) != BGME_OK) return BGME_ERR_PROCESS;
     if (broken_law(theory, subprocess)) return BGME_OK;
-    /* The count cannot tell whether such a vertex is needed, so it must not be left out in silence.
-     */
-    if (theory->large_vertex && bgme_vertex_legs(theory->large_vertex) <= subprocess->n_legs)
-        return bgme_refuse_vertex(theory->model, theory->large_vertex, "has more than four legs");
+    const bgme_model_vertex *large = large_vertex(theory, subprocess, pattern);
+    if (large) return bgme_refuse_vertex(theory->model, large);
     const bgme_count_request request = survey->diagrams.request;
     const bgme_status status = bgme_diagrams_count(&survey->diagrams, &request);
     return status == BGME_OK ? choose_combinations(survey, &pattern->conditions->orders) : status;
@@ -152,8 +171,10 @@ static void append_orders(const bgme_diagrams *d)
                 next = t;
         if (!next) return;
         bgme_error_append(last ? ", or" : "; it has diagrams with");
-        for (int i = 0; i < BGME_ORDER_SLOTS && i < model->n_orders; i++)
-            bgme_error_append(" %s==%d", model->orders[i].name, next->powers[i]);
+        for (int slot = 0; slot < BGME_ORDER_SLOTS; slot++)
+            if (d->request.order[slot] != BGME_NO_ORDER)
+                bgme_error_append(" %s==%d", model->orders[d->request.order[slot]].name,
+                                  next->powers[slot]);
     }
 }
 
@@ -175,8 +196,12 @@ static bgme_status append_cause(const bgme_diagrams *counted, int step)
     memcpy(conditions, request.conditions, (size_t)request.chain.n_steps * sizeof *conditions);
     request.conditions = conditions;
     const bool lists_orders = request.chain.n_steps == 1;
-    for (int i = 0; lists_orders && i < BGME_ORDER_SLOTS; i++)
-        request.order[i] = i < model->n_orders ? i : BGME_NO_ORDER;
+    /* It lists all of a few orders, and of many those that the process bounds. */
+    for (int i = 0; lists_orders && i < BGME_ORDER_SLOTS; i++) {
+        if (model->n_orders <= BGME_ORDER_SLOTS) request.order[i] = i;
+        if (request.order[i] < 0 || request.order[i] >= model->n_orders)
+            request.order[i] = BGME_NO_ORDER;
+    }
     conditions[step].orders = (bgme_order_bounds){bgme_any_powers(), bgme_any_powers(), false};
 
     bgme_diagrams d;
@@ -214,23 +239,19 @@ bgme_status bgme_survey_explain_absence(const bgme_survey *survey)
     return append_cause(&survey->diagrams, step);
 }
 
-/* An event brings g_s^2, by which a part can be multiplied, and not g_s. */
 static bgme_status find_strong_powers(const bgme_diagrams *d, int step, bgme_structure *s)
 {
-    int least = INT16_MAX, most = 0, parities = 0;
+    int least = INT16_MAX, most = 0;
     for (const bgme_tally *t = NULL; (t = bgme_diagrams_next_of(d, step, t));) {
         const int power = t->powers[BGME_STRONG_SLOT];
         if (!t->wanted) continue;
         if (power < least) least = power;
         if (power > most) most = power;
-        parities |= 1 << (power & 1);
     }
     s->least_strong_power[step] = least;
     s->most_strong_power[step] = most;
-    if (parities != 3 && least >= 0) return BGME_OK;
-    return BGME_FAIL(
-        BGME_ERR_PROCESS,
-        "its diagrams have odd and even powers of g_s, or negative ones; choose one power");
+    return least >= 0 ? BGME_OK
+                      : BGME_FAIL(BGME_ERR_PROCESS, "it has diagrams with a negative power of g_s");
 }
 
 static bgme_status describe_structure(bgme_survey *survey)
@@ -244,10 +265,6 @@ static bgme_status describe_structure(bgme_survey *survey)
     for (int leg = 0; leg < s->n_legs; leg++)
         s->species[leg] = bgme_restricted_species(&survey->key, d->request.species[leg]);
     s->traits = bgme_traits_of(&s->rules, &s->chain);
-    if (!s->traits.minimal_basis)
-        return BGME_FAIL(
-            BGME_ERR_PROCESS,
-            "it has a second colour octet, and bgme's colour bases have only the gluon");
     bgme_status status = BGME_OK;
     for (int step = 0; step < s->chain.n_steps && status == BGME_OK; step++)
         status = find_strong_powers(d, step, s);
@@ -284,6 +301,16 @@ static void read_watched_orders(const bgme_diagrams *d, const bgme_combinations 
 }
 
 /* One count watches only a few orders, so a model with more takes further counts. */
+static bool has_watched_order(const bgme_diagrams *d, int first)
+{
+    const bgme_theory *theory = d->request.theory;
+    for (size_t v = 0; v < theory->rules.vertices.count; v++)
+        for (int i = first;
+             d->has_vertex[v] && i < first + BGME_ORDER_SLOTS && i < theory->model->n_orders; i++)
+            if (theory->sources[v]->orders[i]) return true;
+    return false;
+}
+
 bgme_status bgme_survey_orders(const bgme_survey *survey, bgme_order_range *ranges)
 {
     read_watched_orders(&survey->diagrams, &survey->structure.combinations, ranges);
@@ -291,6 +318,7 @@ bgme_status bgme_survey_orders(const bgme_survey *survey, bgme_order_range *rang
     bgme_status status = BGME_OK;
     while (status == BGME_OK &&
            (request.first_watched += BGME_ORDER_SLOTS) < request.theory->model->n_orders) {
+        if (!has_watched_order(&survey->diagrams, request.first_watched)) continue;
         bgme_diagrams again;
         status = bgme_diagrams_count(&again, &request);
         if (status == BGME_OK) read_watched_orders(&again, &survey->structure.combinations, ranges);

@@ -28,7 +28,7 @@ bgme_status bgme_survey_explain_absence(const bgme_survey *survey);
 /* Finds the key, and enough of the structure to compare it. Refuses what the planner cannot do. */
 bgme_status bgme_survey_restrict(bgme_survey *survey);
 
-/* The powers that the amplitude has of each of the model's orders. */
+/* The powers that the amplitude has of each of the model's orders, into zeroed ranges. */
 bgme_status bgme_survey_orders(const bgme_survey *survey, bgme_order_range *ranges);
 
 /* Finds the rest of the structure, if it is still missing. */

@@ -328,15 +328,16 @@ static bgme_leg_op leg_op(const bgme_lowering *l, const bgme_term *term)
                              .circular = term->circular,
                              .massive = true,
                              .off_shell = true};
+    /* An antiparticle's spinors differ by the sign of the mass. */
+    const bgme_species *species = &plan->rules.species.items[legs->species[leg]];
     bgme_leg_op op = {.mass = mass_entry(l, leg),
                       .massive = bgme_has_leg(legs->massive, leg),
                       .at = l->at[term->operand[0]],
                       .first_state = term->first_state,
                       .n_states = (uint8_t)count_states(l, 1U << leg),
                       .circular = term->circular,
-                      .antiparticle =
-                          plan->rules.species.items[legs->species[leg]].is_antiparticle !=
-                          (leg < legs->n_incoming),
+                      .antiparticle = species->is_antiparticle ^ species->has_negative_mass ^
+                                      (leg < legs->n_incoming),
                       .half = term->half};
     for (int bit = 0; bit < l->spread; bit++)
         if (plan->axes[plan->n_axes - l->spread + bit] == leg)

@@ -76,7 +76,8 @@ static void make_event(const bgme_plan *plan, uint64_t id, double (*p)[4])
                 ? 1
                 : sqrt(p[leg][1] * p[leg][1] + p[leg][2] * p[leg][2] + p[leg][3] * p[leg][3]);
     }
-    const bool collider = plan->request->options->model == BGME_MODEL_SM || masses == 0;
+    const int model = plan->request->options->model;
+    const bool collider = (model != BGME_MODEL_QED && model != BGME_MODEL_ABC) || masses == 0;
     const double total = n_in == 1 ? mass_of(plan, 0) : fmax(2 * masses, collider ? 500 : 0);
     for (int i = 4 * n_in; i < 4 * n; i++) p[i / 4][i % 4] *= total / energy;
     for (int leg = 0; leg < n_in; leg++) {

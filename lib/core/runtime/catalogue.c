@@ -37,15 +37,12 @@ typedef struct surveyor {
 static bgme_status theory_for(surveyor *s, const int pdg[BGME_MAX_LEGS], const bgme_theory **out)
 {
     const bgme_options *options = &s->group->options;
-    bgme_width_scheme widths = {.complex_masses = options->width_scheme == BGME_WIDTHS_COMPLEX};
-    for (int leg = 0;
-         leg < BGME_MAX_LEGS && pdg[leg] && options->external_widths == BGME_EXTERNAL_WIDTHS_ZERO;
-         leg++)
-        widths.dropped[bgme_particles_find(s->group->model->particles, pdg[leg])->width] = true;
-    const bgme_particles all = s->group->model->particles;
-    for (int i = 0; i < all.count && options->widths == BGME_WIDTHS_IN_DECAYS; i++)
-        widths.dropped[all.items[i].width] = true;
-    widths.dropped[BGME_ZERO] = false;
+    bgme_width_scheme widths = {.complex_masses = options->width_scheme == BGME_WIDTHS_COMPLEX,
+                                .drops_all = options->widths == BGME_WIDTHS_IN_DECAYS};
+    const bool drops_some =
+        !widths.drops_all && options->external_widths == BGME_EXTERNAL_WIDTHS_ZERO;
+    for (int leg = 0; leg < BGME_MAX_LEGS && pdg[leg] && drops_some; leg++)
+        bgme_drop_width(&widths, bgme_particles_find(s->group->model->particles, pdg[leg])->width);
 
     bgme_catalogue *c = s->catalogue;
     for (size_t i = 0; i < c->theories.count; i++) {
@@ -196,7 +193,14 @@ static bgme_status examine(const surveyor *s, bgme_survey *survey, bool both_bea
 {
     const bool polarised = bgme_is_polarised(&survey->subprocess->chain);
     bgme_status status = check_frame(s->group->options.frame, survey, both_beam_orders);
-    if (status == BGME_OK && (polarised || !s->only_checks)) status = bgme_survey_restrict(survey);
+    if (status == BGME_OK) status = bgme_survey_restrict(survey);
+    if (status == BGME_OK && BGME_SAMPLES_COLOURS(s->group->options.colour) &&
+        !survey->structure.traits.is_standard)
+        return BGME_FAIL(
+            BGME_ERR_OPTION,
+            "%s has other vertices than those of a gauge theory with Dirac fermions, so "
+            "its colours cannot be sampled; use colour=co-summed or colour=lc",
+            survey->subprocess->name);
     return status == BGME_OK && polarised ? check_chirality(s, survey) : status;
 }
 

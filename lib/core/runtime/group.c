@@ -5,15 +5,25 @@
 
 #include <string.h>
 
-bgme_status bgme_group_create(const bgme_model *model, const bgme_options *options,
-                              bgme_group **out)
+bgme_status bgme_group_create(bgme_options *options, bgme_group **out)
 {
     bgme_group *group = *out = calloc(1, sizeof *group);
-    if (!group) return BGME_FAIL(BGME_ERR_MEMORY, "no memory for a handle");
+    if (!group) {
+        bgme_options_release(options);
+        return BGME_FAIL(BGME_ERR_MEMORY, "no memory for a handle");
+    }
     group->handle.group = group;
-    group->model = model;
+    group->model = options->parameters.model;
     group->options = *options;
     return BGME_OK;
+}
+
+bgme_status bgme_group_create_like(const bgme_options *options, bgme_group **out)
+{
+    bgme_options copy = *options;
+    copy.loaded = NULL;
+    const bgme_status status = bgme_parameters_copy(&copy.parameters, &options->parameters);
+    return status == BGME_OK ? bgme_group_create(&copy, out) : status;
 }
 
 void bgme_group_destroy(bgme_group *group)
@@ -23,6 +33,7 @@ void bgme_group_destroy(bgme_group *group)
     bgme_workspaces_free(&group->arenas);
     bgme_workspaces_free(&group->sorting);
     bgme_workspaces_free(&group->packing);
+    bgme_options_release(&group->options);
     free(group->name);
     free(group);
 }
@@ -206,8 +217,9 @@ static bgme_status swap_and_bind(bgme_group *group)
     return status;
 }
 
-bgme_status bgme_group_set_parameters(bgme_group *group, const bgme_parameters *parameters)
+bgme_status bgme_group_set_parameters(bgme_group *group, bgme_parameters *parameters)
 {
+    const bgme_parameters old = group->options.parameters;
     bgme_change change = group->unbound ? BGME_VALUES_CHANGE : BGME_NOTHING_CHANGES;
     for (size_t i = 0; i < group->catalogue.theories.count; i++) {
         const bgme_change own = bgme_theory_try(group->catalogue.theories.items[i], parameters);
@@ -219,6 +231,7 @@ bgme_status bgme_group_set_parameters(bgme_group *group, const bgme_parameters *
         swap_and_bind(group);
     if (status != BGME_OK) return status;
     group->options.parameters = *parameters;
+    *parameters = old;
     if (change != BGME_NOTHING_CHANGES) refresh(group);
     return BGME_OK;
 }

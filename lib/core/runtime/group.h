@@ -91,16 +91,18 @@ struct bgme_group {
     bgme_pool arenas, sorting, packing;
 };
 
-/* Makes a group with no members yet. */
-bgme_status bgme_group_create(const bgme_model *model, const bgme_options *options,
-                              bgme_group **out);
+/* Makes a group with no members yet. It takes the options over, whatever the status. */
+bgme_status bgme_group_create(bgme_options *options, bgme_group **out);
+/* The same with a copy of the options, which borrows their model. */
+bgme_status bgme_group_create_like(const bgme_options *options, bgme_group **out);
 void bgme_group_destroy(bgme_group *group);
 
 /* Adds the subprocesses of a process string, and plans them. A failure changes nothing. */
 bgme_status bgme_group_add(bgme_group *group, const char *text);
 
-/* Gives the group other parameters. A failure changes nothing. */
-bgme_status bgme_group_set_parameters(bgme_group *group, const bgme_parameters *parameters);
+/* Gives the group other parameters. A failure changes nothing. Either way, the caller is left
+ * with the set that the group does not have, to release. */
+bgme_status bgme_group_set_parameters(bgme_group *group, bgme_parameters *parameters);
 
 /* The group that a handle of a member belongs to is not that handle's to change. */
 static inline bool bgme_is_borrowed(const bgme_process *process)

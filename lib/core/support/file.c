@@ -7,20 +7,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_BYTES = 4 << 20 };
-
-bgme_status bgme_read_text_file(bgme_span path, char **out)
+bgme_status bgme_read_text_file(bgme_span path, int most_mib, char **out)
 {
+    const size_t most = (size_t)most_mib << 20;
     bgme_status status = BGME_OK;
-    char *name = strndup(path.start, path.length), *text = malloc(MAX_BYTES + 1);
+    char *name = strndup(path.start, path.length), *text = malloc(most + 1);
     FILE *file = name && text ? fopen(name, "rbe") : NULL;
-    const size_t size = file ? fread(text, 1, MAX_BYTES + 1, file) : 0;
+    const size_t size = file ? fread(text, 1, most + 1, file) : 0;
     if (!name || !text) {
         status = BGME_FAIL(BGME_ERR_MEMORY, "out of memory");
     } else if (!file || ferror(file)) {
         status = BGME_FAIL(BGME_ERR_FILE, "cannot read it: %s", strerror(errno));
-    } else if (size > MAX_BYTES) {
-        status = BGME_FAIL(BGME_ERR_FILE, "it is larger than the limit of 4 MiB");
+    } else if (size > most) {
+        status = BGME_FAIL(BGME_ERR_FILE, "it is larger than the limit of %d MiB", most_mib);
     } else if (memchr(text, '\0', size)) {
         status =
             BGME_FAIL(BGME_ERR_FILE, "it is compressed, binary or UTF-16; save it as plain UTF-8");

@@ -1,4 +1,4 @@
-/* Small text files, read whole. */
+/* Text files, read whole. */
 #ifndef BGME_SUPPORT_FILE_H
 #define BGME_SUPPORT_FILE_H
 
@@ -6,8 +6,8 @@
 
 #include <bgme/bgme.h>
 
-/* Reads up to 4 MiB. The caller frees `*out`, even after a failure, and adds the file's name to
- * the message. */
-bgme_status bgme_read_text_file(bgme_span path, char **out);
+/* Reads up to `most_mib` MiB. The caller frees `*out`, even after a failure, and adds the file's
+ * name to the message. */
+bgme_status bgme_read_text_file(bgme_span path, int most_mib, char **out);
 
 #endif

@@ -27,7 +27,7 @@ bool bgme_memo_find(const bgme_memo *memo, bgme_key key, uint32_t *value)
 {
     if (!memo->count) return false;
     const slot *s = probe(memo, key);
-    *value = s->value;
+    if (s->used) *value = s->value;
     return s->used;
 }
 

@@ -13,6 +13,7 @@ typedef struct bgme_memo {
     size_t count, capacity;
 } bgme_memo;
 
+/* Leaves the value as it is if the key is not there. */
 bool bgme_memo_find(const bgme_memo *memo, bgme_key key, uint32_t *value);
 
 /* Stores a key that is not yet there. */

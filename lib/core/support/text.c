@@ -22,6 +22,12 @@ bgme_span bgme_take_until(const char **cursor, const char *delimiters)
     return span;
 }
 
+void bgme_skip_line(const char **cursor)
+{
+    const char *end = *cursor + strcspn(*cursor, "\r\n");
+    *cursor = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+}
+
 bool bgme_span_is(bgme_span span, const char *word)
 {
     for (size_t i = 0; i < span.length; i++)

@@ -23,6 +23,9 @@ bgme_span bgme_span_of(const char *text);
 /* Takes the text up to the first of `delimiters` and leaves the cursor there. */
 bgme_span bgme_take_until(const char **cursor, const char *delimiters);
 
+/* Moves to the start of the next line, however this one ends. */
+void bgme_skip_line(const char **cursor);
+
 /* Compares, ignoring the case of ASCII letters. */
 bool bgme_span_is(bgme_span span, const char *word);
 

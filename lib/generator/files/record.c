@@ -6,7 +6,7 @@
 #include "lib/generator/process/core.h"
 #include "lib/generator/process/externals.h"
 
-enum { INCOMING = -1, OUTGOING = 1, RESONANCE = 2, NO_SPIN = 9, PROTON = 2212, TOP = 6 };
+enum { INCOMING = -1, OUTGOING = 1, RESONANCE = 2, NO_SPIN = 9, PROTON = 2212 };
 
 /* A mass this many widths from a pole still counts as that particle. */
 #define RESONANCE_WIDTHS 15
@@ -41,8 +41,10 @@ bgme_process_line bgme_process_line_of(const bgme_generator *g, int process)
 }
 
 /* The tags that leave a set of legs. False unless they are those of the line's particle. */
-static bool inherit_colours(const bgme_event *event, uint32_t legs, bgme_line *line)
+static bool inherit_colours(const bgme_process *handle, const bgme_event *event, uint32_t legs,
+                            bgme_line *line)
 {
+    const int colour = bgme_core_colour(handle, line->pdg);
     bool fits = true;
     for (int side = 0; side < 2; side++) {
         int n_open = 0;
@@ -53,7 +55,7 @@ static bool inherit_colours(const bgme_event *event, uint32_t legs, bgme_line *l
             if (tag) line->colours[side] = tag;
             n_open += tag != 0;
         }
-        fits &= n_open == (abs(line->pdg) <= TOP && (line->pdg < 0) == side);
+        fits &= n_open == (colour == 8 || colour == (side ? -3 : 3));
     }
     return fits;
 }
@@ -73,8 +75,8 @@ static bgme_line line_of_set(double (*p)[4], uint32_t legs, int pdg)
     return line;
 }
 
-static void add_if_on_peak(const bgme_event *event, double (*p)[4], const bgme_peak *peak,
-                           resonances *list)
+static void add_if_on_peak(const bgme_process *handle, const bgme_event *event, double (*p)[4],
+                           const bgme_peak *peak, resonances *list)
 {
     for (int i = 0; i < list->count; i++) {
         const uint32_t other = list->legs[i];
@@ -88,7 +90,7 @@ static void add_if_on_peak(const bgme_event *event, double (*p)[4], const bgme_p
         const double distance = fabs(line.mass - peak->poles[i].mass) / peak->poles[i].width;
         if (distance < nearest) nearest = distance, line.pdg = peak->poles[i].pdg;
     }
-    if (!line.pdg || !inherit_colours(event, peak->legs, &line)) return;
+    if (!line.pdg || !inherit_colours(handle, event, peak->legs, &line)) return;
     list->legs[list->count] = peak->legs;
     list->lines[list->count++] = line;
 }
@@ -106,11 +108,12 @@ static void find_resonances(const bgme_integrand *f, const bgme_event *event, do
     for (int i = 0; bgme_process_resonance(handle, i, &pdg, &legs); i++) {
         list->legs[list->count] = legs;
         list->lines[list->count] = line_of_set(p, legs, pdg);
-        list->count += inherit_colours(event, legs, &list->lines[list->count]);
+        list->count += inherit_colours(handle, event, legs, &list->lines[list->count]);
     }
     for (int index = c->n_nodes - 1; index >= o->n_legs; index--)
         if (c->nodes[index].peak != BGME_NO_PEAK)
-            add_if_on_peak(event, p, &space->peaks[o->first_peak + c->nodes[index].peak], list);
+            add_if_on_peak(handle, event, p, &space->peaks[o->first_peak + c->nodes[index].peak],
+                           list);
 }
 
 static bgme_line line_of_leg(const bgme_integrand *f, const bgme_event *event, double (*p)[4],

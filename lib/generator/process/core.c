@@ -39,3 +39,10 @@ double bgme_core_parameter(const bgme_process *process, const char *name)
     double value = NAN;
     return bgme_process_get_parameter(process, name, &value) == BGME_OK ? value : NAN;
 }
+
+int bgme_core_colour(const bgme_process *process, int pdg)
+{
+    int colour = 1;
+    bgme_process_quantum_numbers(process, pdg, NULL, &colour, NULL);
+    return colour;
+}

@@ -24,4 +24,7 @@ bool bgme_core_polarises(const bgme_process *process, int beam);
 /* NaN if the model has no such parameter. */
 double bgme_core_parameter(const bgme_process *process, const char *name);
 
+/* 1, 3 or 8, or -3 for an antitriplet. */
+int bgme_core_colour(const bgme_process *process, int pdg);
+
 #endif

@@ -3,6 +3,7 @@
 #include "lib/generator/phase_space/host.h"
 
 #include "lib/generator/phase_space/cuts.h"
+#include "lib/generator/process/core.h"
 
 #include <bgme/inspect.h>
 #include <string.h>
@@ -10,9 +11,10 @@
 /* In GeV. The W boson and all above it count as heavy. */
 #define HEAVY_MASS 20
 
-static void add_product(bgme_externals *o, int pdg, uint32_t legs, bool is_heavy)
+static void add_product(const bgme_process *handle, bgme_externals *o, int pdg, uint32_t legs,
+                        bool is_heavy)
 {
-    o->coloured |= (uint32_t)bgme_is_coloured(pdg) << o->n_products;
+    o->coloured |= (uint32_t)(bgme_core_colour(handle, pdg) != 1) << o->n_products;
     o->cuts.heavy |= (uint32_t)is_heavy << o->n_products;
     o->products[o->n_products++] = legs;
 }
@@ -49,12 +51,14 @@ static void find_products(const bgme_process *handle, bgme_externals *o)
     int pdg;
     uint32_t legs, taken = (1U << bgme_process_incoming(handle)) - 1;
     for (int i = 0; bgme_process_resonance(handle, i, &pdg, &legs); i++) {
-        if (!(legs & taken)) add_product(o, pdg, legs, mass_of_species(handle, pdg) > HEAVY_MASS);
+        if (!(legs & taken))
+            add_product(handle, o, pdg, legs, mass_of_species(handle, pdg) > HEAVY_MASS);
         add_rivals(handle, pdg, legs, &o->cuts);
         taken |= legs;
     }
     for (int leg = 0; leg < o->n_legs; leg++)
-        if (!has_leg(taken, leg)) add_product(o, o->pdg[leg], 1U << leg, o->mass[leg] > HEAVY_MASS);
+        if (!has_leg(taken, leg))
+            add_product(handle, o, o->pdg[leg], 1U << leg, o->mass[leg] > HEAVY_MASS);
 }
 
 uint32_t bgme_decay_products(const bgme_externals *o)
@@ -81,7 +85,7 @@ static kinds sort_legs(bgme_externals *o, int n_incoming, const bgme_settings *s
         if (pdg == 22) k.photons |= bit & k.jets;
         if (abs(pdg) == 5) k.b_quarks |= bit;
         if (bgme_is_lepton(pdg)) *(pdg % 2 ? &k.leptons : &o->cuts.neutrinos) |= bit;
-        if (s->isolation_radius > 0 && bgme_is_coloured(pdg) && o->mass[leg] < HEAVY_MASS)
+        if (s->isolation_radius > 0 && bgme_is_quark_or_gluon(pdg) && o->mass[leg] < HEAVY_MASS)
             o->cuts.partons |= bit;
     }
     return k;
@@ -119,8 +123,8 @@ static void set_cuts(bgme_externals *o, int n_incoming, const bgme_settings *s)
 {
     bgme_cuts *cuts = &o->cuts;
     const kinds k = sort_legs(o, n_incoming, s);
-    const bool is_durham =
-        n_incoming == 1 || !(bgme_is_coloured(o->pdg[0]) || bgme_is_coloured(o->pdg[1]));
+    const bool is_durham = n_incoming == 1 || !(bgme_is_quark_or_gluon(o->pdg[0]) ||
+                                                bgme_is_quark_or_gluon(o->pdg[1]));
     cuts->kt_partons = s->kt_min > 0 ? k.jets & ~k.photons : 0;
     cuts->kt_min = s->kt_min;
     cuts->kt_radius = is_durham ? 0 : s->kt_radius;

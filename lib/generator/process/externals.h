@@ -16,7 +16,7 @@ static inline bool bgme_is_charged_lepton(int pdg)
     return bgme_is_lepton(pdg) && pdg % 2 != 0;
 }
 
-static inline bool bgme_is_coloured(int pdg)
+static inline bool bgme_is_quark_or_gluon(int pdg)
 {
     return abs(pdg) <= 6 || pdg == 21;
 }
@@ -29,7 +29,7 @@ static inline bool bgme_is_gluon_or_photon(int pdg)
 /* A massless quark, a gluon or a photon. */
 static inline bool bgme_is_parton(const bgme_externals *o, int leg)
 {
-    return o->mass[leg] == 0 && (bgme_is_coloured(o->pdg[leg]) || o->pdg[leg] == 22);
+    return o->mass[leg] == 0 && (bgme_is_quark_or_gluon(o->pdg[leg]) || o->pdg[leg] == 22);
 }
 
 /* Fills all but the places in other arrays. */

@@ -21,7 +21,7 @@ static bgme_status check_hadrons(const bgme_subprocesses *list, const bgme_subpr
             fits &= bgme_is_lepton(o->pdg[beam]);
             continue;
         }
-        fits &= bgme_is_coloured(o->pdg[beam]) && o->mass[beam] == 0;
+        fits &= bgme_is_quark_or_gluon(o->pdg[beam]) && o->mass[beam] == 0;
         if (bgme_core_polarises(sub->handle, beam))
             return BGME_FAIL(BGME_ERR_PROCESS, "%s: a PDF gives no polarised partons", name);
     }
@@ -46,7 +46,7 @@ static bgme_status check_beams(const bgme_subprocesses *list, const bgme_setting
     if (status != BGME_OK) return status;
     /* A subprocess is spelt with other beams than its process where those are labels, such as p. */
     if (!*settings->pdf && strncmp(name, entry, strcspn(name, ">")) != 0)
-        return bgme_is_coloured(o->pdg[0]) || bgme_is_coloured(o->pdg[n_incoming - 1])
+        return bgme_is_quark_or_gluon(o->pdg[0]) || bgme_is_quark_or_gluon(o->pdg[n_incoming - 1])
                    ? BGME_FAIL(BGME_ERR_OPTION, "proton beams need a PDF: set pdf to an LHAPDF set")
                    : BGME_FAIL(BGME_ERR_PROCESS, "a group of leptons cannot be a beam");
     for (int beam = 0; beam < n_incoming; beam++)
@@ -119,7 +119,7 @@ static bgme_status file_subprocess(bgme_subprocesses *list, const bgme_settings 
     bgme_externals_fill(sub.handle, settings, &sub.externals);
     sub.externals.index = index;
     for (int beam = 0; beam < 2 && index == 0; beam++)
-        list->is_hadron[beam] = *settings->pdf && bgme_is_coloured(sub.externals.pdg[beam]);
+        list->is_hadron[beam] = *settings->pdf && bgme_is_quark_or_gluon(sub.externals.pdg[beam]);
     const bgme_status status = check_beams(list, settings, &sub, e.text);
     if (status != BGME_OK) return status;
     const int mirror = mirror_image(list, settings, e, &sub.externals);

@@ -25,8 +25,9 @@ static void print_number(const char *before, double number)
 
 static bool is_coloured(const bgme_process *handle, int leg)
 {
-    const int pdg = abs(bgme_process_pdg(handle, leg));
-    return pdg <= 6 || pdg == 21;
+    int colour = 1;
+    bgme_process_quantum_numbers(handle, bgme_process_pdg(handle, leg), NULL, &colour, NULL);
+    return colour != 1;
 }
 
 /* `correlations` are those of a batch, or NULL. The handle's leg l is the file's place[l], unless

@@ -4,6 +4,7 @@
 #include "lib/tool/formats/lheh5.h"
 #include "lib/tool/support/settings.h"
 
+#include <bgme/inspect.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,16 +29,17 @@ struct chunk {
     struct text records, finished;
 };
 
-static bool add_card_options(const char *path, struct text *options)
+static bool add_card_options(const char *path, const struct origin *origin, struct text *options)
 {
     struct input card;
-    char converted[BGME_CARD_OPTIONS_SIZE];
+    char *converted = NULL;
     bool ok = input_open(&card, path);
     while (ok && input_widen(&card)) continue;
     ok = ok && !input_failed(&card) &&
-         (bgme_card_options(card.window, converted, sizeof converted) == BGME_OK ||
+         (bgme_model_card_options(origin_model(origin), card.window, &converted) == BGME_OK ||
           report_error("%s: %s", card.name, bgme_last_error()));
     if (ok) text_add_words(options, converted);
+    bgme_text_destroy(converted);
     return input_close(&card) && ok;
 }
 
@@ -59,7 +61,7 @@ static bool add_variation(struct job *job, const struct arguments *arguments, in
     const char *card = flag_of_weight(arguments, "card", index);
     struct reweighting *r = &job->reweighting;
     struct text changes = {0};
-    bool ok = !card || add_card_options(card, &changes);
+    bool ok = !card || add_card_options(card, &job->origin, &changes);
     text_add_words(&changes, set);
     ok = ok && new_weights_add(&job->weights, &job->lhe, flag_text_at(arguments, "id", index),
                                text_string(&changes));

@@ -2,10 +2,6 @@
  * MadGraph and our generator write them. Else names and the listed resonances decide. */
 #include "lib/tool/events/chain.h"
 
-#include "lib/tool/support/settings.h"
-
-#include <bgme/inspect.h>
-
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -20,30 +16,11 @@ struct match {
 struct matcher {
     const struct process_line *line;
     const struct hard_process *process;
-    const bgme_process *model; /* Any handle of the file's model */
 };
 
 static struct span name_in(const struct text *particle)
 {
     return (struct span){text_string(particle), strcspn(text_string(particle), "{")};
-}
-
-/* 0 for a name that is no particle's, such as a label. An antiparticle's name has a ~ or the other
- * sign of the charge. */
-static int code_of(const struct matcher *m, const struct text *particle)
-{
-    const struct span word = name_in(particle);
-    int pdg;
-    const char *name;
-    for (int i = 0; word.length && bgme_process_particle(m->model, i, &pdg, &name, NULL, NULL);
-         i++) {
-        const size_t stem = strcspn(name, "+-");
-        if (strncasecmp(word.start, name, stem) != 0) continue;
-        if (word.length == stem && !name[stem]) return pdg;
-        if (word.length == stem + 1 && strchr(name[stem] ? "+-" : "~", word.start[stem]))
-            return word.start[stem] == name[stem] ? pdg : -pdg;
-    }
-    return (int)strtol(word.start, NULL, 10);
 }
 
 static bool same_name(const struct text *a, const struct text *b)
@@ -141,7 +118,7 @@ static bool match_in_order(const struct matcher *m, int index, uint32_t legs, st
     const struct line_step *step = &m->line->steps[index];
     for (int i = step->n_incoming; i < step->n_particles; i++) {
         struct match *own = &matches[i];
-        *own = (struct match){0, code_of(m, &step->particles[i]), find_decay(m->line, index, i)};
+        *own = (struct match){0, step->pdg[i], find_decay(m->line, index, i)};
         own->legs = first_legs(legs, count_legs(m->line, own->decay));
         if (!own->legs) return false;
         const int first = m->process->pdg[__builtin_ctz(own->legs)];
@@ -160,8 +137,7 @@ static bool match_step(const struct matcher *m, int index, uint32_t legs, struct
     if (match_in_order(m, index, legs, matches)) return true;
     bool all_listed = true;
     for (int i = step->n_incoming; i < step->n_particles; i++) {
-        matches[i] =
-            (struct match){0, code_of(m, &step->particles[i]), find_decay(m->line, index, i)};
+        matches[i] = (struct match){0, step->pdg[i], find_decay(m->line, index, i)};
         if (matches[i].decay >= 0) take_listed(m, &matches[i], legs);
         all_listed &= matches[i].decay < 0 || matches[i].legs;
         legs ^= matches[i].legs;
@@ -217,9 +193,8 @@ static struct hard_process in_order_of_file(const struct hard_process *sorted)
     return process;
 }
 
-bool spell_chain(const struct origin *origin, const struct process_line *line,
-                 const struct hard_process *process, const char *orders, struct text *spelt,
-                 int order[BGME_MAX_LEGS])
+bool spell_chain(const struct process_line *line, const struct hard_process *process,
+                 const char *orders, struct text *spelt, int order[BGME_MAX_LEGS])
 {
     if (line->steps->n_incoming != process->n_incoming) return false;
     for (int leg = 0; leg < process->n_incoming; leg++) {
@@ -227,15 +202,11 @@ bool spell_chain(const struct origin *origin, const struct process_line *line,
                     polarisation_of(&line->steps->particles[leg]));
         order[leg] = leg;
     }
-    const bool is_toy = options_choose(text_string(&origin->options), "model", "abc");
-    bgme_process *model = NULL;
-    bgme_process_create(is_toy ? "a > b c" : "g g > g g", is_toy ? "model=abc" : NULL, &model);
     const struct hard_process unsorted = in_order_of_file(process);
     int places[BGME_MAX_LEGS] = {0}, *next = places + process->n_incoming;
     const bool fits =
-        spell_step(&(struct matcher){line, &unsorted, model}, 0,
+        spell_step(&(struct matcher){line, &unsorted}, 0,
                    outgoing_legs(process->n_legs, process->n_incoming), orders, spelt, &next);
-    bgme_process_destroy(model);
     for (int leg = process->n_incoming; leg < process->n_legs; leg++)
         for (int own = process->n_incoming; own < process->n_legs; own++)
             if (process->place[own] == places[leg]) order[leg] = own;

@@ -80,10 +80,10 @@ static bool add_as_chain(struct mixture *mixture, struct subprocess *subprocess,
                          const struct process_line *line)
 {
     struct text process = {0};
-    const bool fits = line->selects &&
-                      spell_chain(mixture->origin, line, &subprocess->process, mixture->orders,
-                                  &process, subprocess->order) &&
-                      add_subprocess(mixture, subprocess, process.chars) == BGME_OK;
+    const bool fits =
+        line->selects &&
+        spell_chain(line, &subprocess->process, mixture->orders, &process, subprocess->order) &&
+        add_subprocess(mixture, subprocess, process.chars) == BGME_OK;
     text_free(&process);
     return fits;
 }

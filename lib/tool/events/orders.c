@@ -166,6 +166,9 @@ bgme_status choose_orders(const struct origin *origin, const struct hard_process
     if (match == AS_WHOLE) {
         text_add_words(orders, requested);
     } else if (process->n_resonances) {
+        if (!origin_is_standard(origin) && !note->length)
+            text_printf(note, "only QCD and QED are bounded to fit its resonances; --orders can "
+                              "bound the model's others");
         text_add_words(&production, requested);
         const bool only_decays = process->n_incoming + n_produced < 3;
         status =

@@ -2,6 +2,7 @@
 
 #include "lib/tool/formats/lhe_event.h"
 
+#include <bgme/inspect.h>
 #include <string.h>
 
 #define ROOT "LesHouchesEvents"
@@ -115,7 +116,8 @@ struct text lhe_content(const struct lhe *lhe, const struct element *element)
     return plain;
 }
 
-bool lhe_card_options(const struct lhe *lhe, struct text *options, struct text *fault)
+bool lhe_card_options(const struct lhe *lhe, const char *model, struct text *options,
+                      struct text *fault)
 {
     if (lhe->slha.content && !lhe->slha.present) text_printf(fault, "<slha> is never closed");
     /* With the card moved down to its place, the library's messages name the file's lines. */
@@ -123,11 +125,12 @@ bool lhe_card_options(const struct lhe *lhe, struct text *options, struct text *
     for (size_t line = input_line_at(lhe->input, lhe->slha.content); line > 1; line--)
         text_printf(&card, "\n");
     text_add(&card, text_span(&content));
-    char converted[BGME_CARD_OPTIONS_SIZE] = "";
+    char *converted = NULL;
     const bool is_blank = strspn(card.chars, " \t\r\n") == card.length;
-    if (!is_blank && bgme_card_options(card.chars, converted, sizeof converted) != BGME_OK)
+    if (!is_blank && bgme_model_card_options(model, card.chars, &converted) != BGME_OK)
         text_printf(fault, "in the <slha> card: %s", bgme_last_error());
     text_add_words(options, converted);
+    bgme_text_destroy(converted);
     text_free(&content);
     text_free(&card);
     return fault->length == 0;

@@ -43,7 +43,8 @@ bool lhe_read_header(struct lhe *lhe);
 struct text lhe_content(const struct lhe *lhe, const struct element *element);
 
 /* Add the options that the <slha> card stands for, or else what is wrong with it to `fault`. */
-bool lhe_card_options(const struct lhe *lhe, struct text *options, struct text *fault);
+bool lhe_card_options(const struct lhe *lhe, const char *model, struct text *options,
+                      struct text *fault);
 
 /* Record such a fault. Returns false. */
 bool lhe_fail_in_card(const struct lhe *lhe, const struct text *fault);

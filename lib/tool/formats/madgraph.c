@@ -14,12 +14,13 @@ enum gap { VETO, LOOPS, OTHER_ORDER, N_GAPS };
 static const char *const gap_warnings[N_GAPS] = {
     [VETO] = "cuts peaks out of some propagators with '$', but they are taken whole",
     [LOOPS] = "has loops or NLO corrections, but only tree diagrams are taken",
-    [OTHER_ORDER] = "limits other coupling orders than QCD and QED, which are not applied",
+    [OTHER_ORDER] = "limits other coupling orders than the model has, which are not applied",
 };
 
 struct commands {
     struct origin *origin;
     struct text model;
+    bool only_model; /* The processes can be read only once that is known. */
     bool complex_masses, gaps[N_GAPS];
 };
 
@@ -36,6 +37,7 @@ static bool take_word(const char **cursor, const char *word)
 static void add_request(struct commands *commands, const char *line)
 {
     struct origin *origin = commands->origin;
+    if (commands->only_model) return;
     const char *number = strchr(line, '@'), *loops = strchr(line, '[');
     const struct process_line *added = origin_add_request(
         origin, number ? (int)strtol(number + 1, NULL, 10) : (int)origin->n_requests + 1, line);
@@ -64,14 +66,19 @@ static void read_command(struct commands *commands, const char *c)
 }
 
 /* A name may have a folder before it, and after a dash a restriction, which the card reflects. */
-static bool is_standard_model(const char *model)
+static bool is_model(const char *model, const char *wanted)
 {
     size_t end = strlen(model);
     while (end && model[end - 1] == '/') end--;
     size_t start = end;
     while (start && model[start - 1] != '/') start--;
     const struct span name = {model + start, strcspn(model + start, "-/")};
-    return !strchr(model, '+') && (span_is(name, "sm") || span_is(name, "loop_sm"));
+    return !strchr(model, '+') && span_is(name, wanted);
+}
+
+static bool is_standard_model(const struct text *model)
+{
+    return !model->length || is_model(model->chars, "sm") || is_model(model->chars, "loop_sm");
 }
 
 /* MadGraph breaks long lines with a backslash, even within a word. */
@@ -86,25 +93,42 @@ static void join_lines(struct text *card)
     text_truncate(card, kept);
 }
 
-static void read_commands(struct origin *origin, const struct lhe *lhe)
+static void read_lines(struct commands *commands, const struct lhe *lhe)
 {
-    struct commands commands = {.origin = origin};
     struct text card = lhe_content(lhe, &lhe->proc_card);
     join_lines(&card);
     for (char *lines = card.chars, *line; lines && (line = strsep(&lines, "\r\n"));) {
         line[strcspn(line, "#")] = '\0';
-        while (line) read_command(&commands, strsep(&line, ";"));
+        while (line) read_command(commands, strsep(&line, ";"));
     }
+    text_free(&card);
+}
+
+void madgraph_find_model(struct origin *origin, const struct lhe *lhe)
+{
+    struct commands commands = {.origin = origin, .only_model = true};
+    read_lines(&commands, lhe);
+    origin->has_standard_card = is_standard_model(&commands.model);
+    if (!origin->model.length && is_model(text_string(&commands.model), "heft"))
+        text_add_words(&origin->model, "heft");
+    text_free(&commands.model);
+}
+
+static void read_commands(struct origin *origin, const struct lhe *lhe)
+{
+    struct commands commands = {.origin = origin};
+    read_lines(&commands, lhe);
     if (commands.complex_masses) text_add_words(&origin->options, "width_scheme=complex");
-    if (commands.model.length && !is_standard_model(commands.model.chars))
-        report_warning("%s was made with the model '%s', which bgme lacks; the Standard Model is "
-                       "taken instead",
-                       lhe->input->name, commands.model.chars);
+    if (span_is(text_span(&origin->model), "heft")) text_add_words(&origin->options, "model=heft");
+    if (!is_standard_model(&commands.model) && origin_is_standard(origin))
+        report_warning(
+            "%s was made with the model '%s'; the Standard Model is taken instead, unless "
+            "bgme-ufo converts it for --options model=FILE",
+            lhe->input->name, commands.model.chars);
     for (int gap = 0; gap < N_GAPS; gap++)
         if (commands.gaps[gap])
             report_warning("the process of %s %s", lhe->input->name, gap_warnings[gap]);
     text_free(&commands.model);
-    text_free(&card);
 }
 
 /* From a list such as "[3, 4] =" to the library's "3+4". */

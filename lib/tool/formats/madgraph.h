@@ -8,4 +8,7 @@
  * cannot compute as MadGraph did. A header that has none of this changes nothing. */
 void madgraph_read(struct origin *origin, const struct lhe *lhe);
 
+/* Comes before that, and before the card is read. */
+void madgraph_find_model(struct origin *origin, const struct lhe *lhe);
+
 #endif

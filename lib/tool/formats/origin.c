@@ -13,12 +13,41 @@
 
 #define BLANKS " \t\r\n"
 
+bool origin_is_standard(const struct origin *origin)
+{
+    const char *model = text_string(&origin->model);
+    return !*model || !strcasecmp(model, "sm") || !strcasecmp(model, "qed") ||
+           !strcasecmp(model, "abc");
+}
+
+const char *origin_model(const struct origin *origin)
+{
+    return origin->model.length ? origin->model.chars : "sm";
+}
+
+/* A model that cannot be read is reported once it is used. */
+static void find_codes(const struct origin *origin, struct line_step *step)
+{
+    struct text name = {0};
+    for (int i = 0; i < step->n_particles && i < BGME_MAX_LEGS; i++) {
+        const char *word = text_string(&step->particles[i]);
+        text_truncate(&name, 0);
+        text_add(&name, (struct span){word, strcspn(word, "{")});
+        bgme_model_pdg(origin_model(origin), text_string(&name), &step->pdg[i]);
+        if (!step->pdg[i]) step->pdg[i] = (int)strtol(word, NULL, 10);
+    }
+    text_free(&name);
+}
+
 const struct process_line *origin_add_request(struct origin *origin, int id, const char *line)
 {
     origin->requests = resize(origin->requests, origin->n_requests + 1, sizeof *origin->requests);
     struct requested_process *request = &origin->requests[origin->n_requests++];
-    *request = (struct requested_process){.id = id};
+    *request =
+        (struct requested_process){.id = id, .line.takes_all_orders = !origin_is_standard(origin)};
     process_line_read(&request->line, line);
+    for (int i = 0; request->line.selects && i < request->line.n_steps; i++)
+        find_codes(origin, &request->line.steps[i]);
     return &request->line;
 }
 
@@ -86,6 +115,22 @@ static void warn_of_defaults(const struct lhe *lhe, const struct origin *origin)
                    lhe->input->name, lhe->slha.present ? " of the Standard Model" : "");
 }
 
+/* Whether the card is the Standard Model's, for a model that cannot take it. */
+static bool passes_over_card(const struct origin *origin, const struct lhe *lhe)
+{
+    struct text options = {0}, fault = {0};
+    const bool passes = !origin_is_standard(origin) && origin->has_standard_card &&
+                        lhe_card_options(lhe, "sm", &options, &fault);
+    if (passes)
+        report_warning(
+            "the card of %s is the Standard Model's, so the model's own parameters are taken; "
+            "give others with --options, by name or as param_card=FILE",
+            lhe->input->name);
+    text_free(&options);
+    text_free(&fault);
+    return passes;
+}
+
 static bool read_ours(struct origin *origin, struct lhe *lhe, bool has_card)
 {
     struct text given = lhe_content(lhe, &lhe->options), process = lhe_content(lhe, &lhe->process);
@@ -93,6 +138,9 @@ static bool read_ours(struct origin *origin, struct lhe *lhe, bool has_card)
     struct text parameters = lhe_content(lhe, &lhe->parameters), fault = {0};
     const char *options = text_string(&given);
     origin->program = BGME;
+    const struct span own_model = options_value(options, "model");
+    origin->has_standard_card = !own_model.length || span_is(own_model, "sm");
+    if (!origin->model.length) text_add(&origin->model, own_model);
     char *list = process.chars;
     do origin_add_request(origin, (int)origin->n_requests + 1, list ? strsep(&list, ";") : "");
     while (list);
@@ -100,9 +148,11 @@ static bool read_ours(struct origin *origin, struct lhe *lhe, bool has_card)
 
     /* Without a param_card, the options alone give every parameter, even one that is too far from
      * nature for a card. */
-    const bool ok = has_card || lhe_card_options(lhe, &origin->options, &fault) ||
-                    !options_set(options, "param_card") || lhe_fail_in_card(lhe, &fault);
-    if (ok && fault.length)
+    if (!has_card && !lhe_card_options(lhe, origin_model(origin), &origin->options, &fault))
+        has_card = passes_over_card(origin, lhe);
+    const bool ok = has_card || !fault.length || !options_set(options, "param_card") ||
+                    lhe_fail_in_card(lhe, &fault);
+    if (ok && !has_card && fault.length)
         report_warning("%s: %s; the options in its header stand in for the card", lhe->input->name,
                        fault.chars);
     if (!has_card) {
@@ -119,15 +169,19 @@ static bool read_ours(struct origin *origin, struct lhe *lhe, bool has_card)
     return ok;
 }
 
-bool origin_read(struct origin *origin, struct lhe *lhe, bool has_card)
+bool origin_read(struct origin *origin, struct lhe *lhe, const char *options)
 {
+    const bool has_card = options_set(options, "param_card");
+    text_add(&origin->model, options_value(options, "model"));
     read_beams(origin, lhe);
     if (lhe->bgme.present) return read_ours(origin, lhe, has_card);
+    madgraph_find_model(origin, lhe);
     struct text fault = {0};
-    const bool ok = has_card || lhe_card_options(lhe, &origin->options, &fault) ||
-                    lhe_fail_in_card(lhe, &fault);
+    const bool has_read =
+        has_card || lhe_card_options(lhe, origin_model(origin), &origin->options, &fault);
+    const bool ok = has_read || passes_over_card(origin, lhe) || lhe_fail_in_card(lhe, &fault);
     text_free(&fault);
-    if (ok && !has_card) warn_of_defaults(lhe, origin);
+    if (has_read && !has_card) warn_of_defaults(lhe, origin);
     if (ok) madgraph_read(origin, lhe);
     return ok;
 }
@@ -137,6 +191,7 @@ void origin_free(struct origin *origin)
     origin_forget_requests(origin);
     free(origin->requests);
     text_free(&origin->options);
+    text_free(&origin->model);
     text_free(&origin->frame);
     text_free(&origin->pdf);
 }

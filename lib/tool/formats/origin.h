@@ -21,8 +21,10 @@ struct requested_process {
 /* Start from {0}. */
 struct origin {
     enum { OTHER_PROGRAM, MADGRAPH, BGME } program;
-    struct text options;  /* For the library: the card, then all else that shapes |M|^2. */
-    struct beam beams[2]; /* The first runs along +z. */
+    struct text options;    /* For the library: the card, then all else that shapes |M|^2. */
+    struct text model;      /* The user's, or else the file's. */
+    bool has_standard_card; /* As far as the header tells. */
+    struct beam beams[2];   /* The first runs along +z. */
 
     struct text pdf; /* As bgme generate was given it */
 
@@ -34,9 +36,16 @@ struct origin {
 const struct process_line *origin_add_request(struct origin *origin, int id, const char *line);
 void origin_forget_requests(struct origin *origin);
 
-/* While the header is current. It warns of what it cannot follow. With `has_card`, the user has
- * given a card, which replaces all of the file's parameters. Faults are recorded in the input. */
-bool origin_read(struct origin *origin, struct lhe *lhe, bool has_card);
+/* As the option `model` takes it. */
+const char *origin_model(const struct origin *origin);
+
+/* Whether the model is the Standard Model or a part of it, or the toy. */
+bool origin_is_standard(const struct origin *origin);
+
+/* While the header is current. It warns of what it cannot follow. The user's `options` may name the
+ * model, and a card, which replaces all of the file's parameters. Faults are recorded in the input.
+ */
+bool origin_read(struct origin *origin, struct lhe *lhe, const char *options);
 
 void origin_free(struct origin *origin);
 

@@ -33,12 +33,16 @@ static struct text words_of(struct span step)
     return words;
 }
 
-/* WEIGHTED is QCD + 2 QED, and the two add up to the number of legs less two. */
+/* In the Standard Model, WEIGHTED is QCD + 2 QED, and the two add up to the number of legs less
+ * two. */
 static void add_order(struct process_line *line, struct line_step *step, const char *word)
 {
-    if (strncasecmp(word, "QED", 3) == 0 || strncasecmp(word, "QCD", 3) == 0) {
+    const bool is_weighted = strncasecmp(word, "WEIGHTED", 8) == 0;
+    if (line->takes_all_orders
+            ? !is_weighted
+            : strncasecmp(word, "QED", 3) == 0 || strncasecmp(word, "QCD", 3) == 0) {
         text_add_words(&step->orders, word);
-    } else if (strncasecmp(word, "WEIGHTED", 8) == 0 && !strchr(word, '^')) {
+    } else if (is_weighted && !line->takes_all_orders && !strchr(word, '^')) {
         const char *relation = word + 8, *number = relation + strspn(relation, "<=");
         text_printf(&step->orders, " QED%.*s%.0f", (int)(number - relation), relation,
                     strtod(number, NULL) - (step->n_particles - 2));

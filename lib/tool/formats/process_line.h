@@ -12,6 +12,7 @@ struct line_step {
     int parent; /* The step whose product it decays; -1 for the production. */
     int n_incoming, n_particles;
     struct text particles[BGME_MAX_LEGS]; /* The first of them, each with its polarisation. */
+    int pdg[BGME_MAX_LEGS];               /* For the caller to fill; 0 for a label. */
     struct text required, forbidden, orders;
 };
 
@@ -21,6 +22,7 @@ struct process_line {
     struct line_step steps[BGME_MAX_LEGS];
     bool selects; /* It has decays, filters or polarisations. */
     bool is_polarised;
+    bool takes_all_orders; /* For the caller to set, if the model has more than QCD and QED. */
     bool has_veto, has_other_order; /* A single $, and an order but QCD and QED: both left out. */
 };
 

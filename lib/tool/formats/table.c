@@ -99,6 +99,8 @@ bool table_read_header(struct table *table)
             add_value(&table->process, value);
         } else if (is_header_line(table->line, "set", &value)) {
             add_value(&options, value);
+        } else if (is_header_line(table->line, "model", &value) && span_is(value, "heft")) {
+            text_add_words(&options, "model=heft");
         } else if (row_is_comment(table->line)) {
             continue;
         } else if (row_is_title(table->line)) {

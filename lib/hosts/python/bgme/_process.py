@@ -227,12 +227,15 @@ class Process:
 
     def set_parameter(self, name: str, value: float) -> None:
         """Set a parameter. No other thread may use the Process meanwhile."""
-        alpha = self.get_parameter("aEWM1") if name.lower() == "mw" else None
+        alpha = c_double()
+        has_alpha = name.lower() == "mw" and not library().bgme_process_get_parameter(
+            self._handle, b"aEWM1", byref(alpha)
+        )
         check(library().bgme_process_set_parameter(self._handle, to_c(name), value))
         self._options = f"{self._options} {name}={float(value)!r}".lstrip()
         # A copy is made from the options, where MW after Gf would mean that alpha follows.
-        if alpha is not None and alpha == self.get_parameter("aEWM1"):
-            self._options += f" aEWM1={alpha!r}"
+        if has_alpha and alpha.value == self.get_parameter("aEWM1"):
+            self._options += f" aEWM1={alpha.value!r}"
 
     @property
     def name(self) -> str:
