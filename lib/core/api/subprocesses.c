@@ -101,7 +101,7 @@ int bgme_process_propagator(const bgme_process *process, int index, int *pdg, ui
     if (pdg) *pdg = code;
     if (legs) *legs = p.legs;
     if (mass) *mass = fabs(value[particle->mass]);
-    const bool dropped = bgme_is_dropped(&member->theory->widths, particle->width) &&
+    const bool dropped = bgme_is_dropped(&member->theory->evaluator.widths, particle->width) &&
                          !bgme_decay_into(&member->subprocess.chain, p.legs);
     if (width) *width = dropped ? 0 : value[particle->width];
     return 1;

@@ -11,5 +11,6 @@ core_sources += files(
   'merge.c',
   'branches.c',
   'recursion.c',
+  'tangents.c',
   'wanted.c',
 )

@@ -173,6 +173,30 @@ static bgme_status read_card(pair p, bgme_options *options)
     return status;
 }
 
+static bgme_status read_variables(pair p, bgme_options *options)
+{
+    bgme_parameters *all = &options->parameters;
+    all->n_variables = 0;
+    for (size_t first = 0, end = 0; first <= p.value.length; first = ++end) {
+        while (end < p.value.length && !strchr("+, ", p.value.start[end])) end++;
+        const bgme_span name = {p.value.start + first, end - first};
+        if (!name.length) continue;
+        const bgme_parameter parameter = bgme_parameter_find(all->model, name);
+        if (parameter == BGME_ZERO)
+            return BGME_FAIL(BGME_ERR_OPTION, "variables: the model has no parameter '%.*s'",
+                             BGME_SPAN_ARGS(name));
+        for (int k = 0; k < all->n_variables; k++)
+            if (all->variables[k] == parameter)
+                return BGME_FAIL(BGME_ERR_OPTION, "variables: %.*s stands twice",
+                                 BGME_SPAN_ARGS(name));
+        if (all->n_variables == BGME_MAX_VARIABLES)
+            return BGME_FAIL(BGME_ERR_LIMIT, "there may be at most %d variables",
+                             BGME_MAX_VARIABLES);
+        all->variables[all->n_variables++] = parameter;
+    }
+    return BGME_OK;
+}
+
 /* How a value is written. The first two are an int, or "auto" for the value `automatic`. */
 typedef enum form { NUMBER, GPU_KIND, SEED, BYTES, LEGS, UNWRITTEN } form;
 
@@ -189,6 +213,7 @@ static const struct value_option {
     {"max_memory", read_max_memory, FIELD(max_memory), BYTES, 0},
     {"me_frame", read_frame, FIELD(frame), LEGS, 0},
     {"param_card", read_card, 0, UNWRITTEN, 0},
+    {"variables", read_variables, 0, UNWRITTEN, 0},
     {"target", read_target, FIELD(block.target), GPU_KIND, 0},
     {"block_events", read_block_events, FIELD(block.events), NUMBER, 0},
     {"block_warps", read_block_warps, FIELD(block.warps), NUMBER, 0},

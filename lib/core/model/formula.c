@@ -1,194 +1,22 @@
 #include "lib/core/model/formula.h"
 
-#include "lib/core/support/error.h"
-
 #include <math.h>
-#include <string.h>
-
-#define DIGITS "0123456789"
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
-
-/* The binary operations are known by their characters, with ^ for a power. */
-enum { END, NUMBER, VARIABLE, PI, IMAGINARY_UNIT, NEGATE, FUNCTION };
 
 typedef bgme_complex_quad number;
+typedef long double complex shorter;
 
-static number modulus(number z)
+/* clang-format off */
+enum { SQRT, ABS, RE, IM, CONJ, ARG, EXP, LOG, SIN, COS, TAN, ASIN, ACOS, ATAN, SINH, COSH, TANH, N_FUNCTIONS };
+static const char *const names[N_FUNCTIONS] = {
+    "sqrt", "abs", "re", "im", "conj", "arg", "exp", "log", "sin", "cos", "tan", "asin", "acos", "atan",
+    "sinh", "cosh", "tanh"};
+/* clang-format on */
+
+int bgme_formula_function(bgme_span name)
 {
-    return bgme_quad_sqrt(__real__ z * __real__ z + __imag__ z * __imag__ z);
-}
-
-static number real_part(number z)
-{
-    return __real__ z;
-}
-
-static number imaginary_part(number z)
-{
-    return __imag__ z;
-}
-
-static number conjugate(number z)
-{
-    __imag__ z = -__imag__ z;
-    return z;
-}
-
-static number phase(number z)
-{
-    return cargl((long double complex)z);
-}
-
-static const struct {
-    const char *name;
-    number (*exact)(number);
-    long double complex (*rounded)(long double complex);
-} functions[] = {
-    {"sqrt", bgme_quad_sqrt, NULL}, {"abs", modulus, NULL},    {"re", real_part, NULL},
-    {"im", imaginary_part, NULL},   {"conj", conjugate, NULL}, {"arg", phase, NULL},
-    {"exp", NULL, cexpl},           {"log", NULL, clogl},      {"sin", NULL, csinl},
-    {"cos", NULL, ccosl},           {"tan", NULL, ctanl},      {"asin", NULL, casinl},
-    {"acos", NULL, cacosl},         {"atan", NULL, catanl},    {"sinh", NULL, csinhl},
-    {"cosh", NULL, ccoshl},         {"tanh", NULL, ctanhl},
-};
-
-typedef struct parser {
-    const char *cursor;
-    bgme_variable_finder *find;
-    const void *context;
-    bgme_instructions *program;
-    bgme_budget *budget; /* It holds the first failure. */
-    int depth;
-} parser;
-
-static char peek(parser *p)
-{
-    p->cursor += strspn(p->cursor, " \t");
-    return p->budget->status == BGME_OK ? *p->cursor : '\0';
-}
-
-static bool take(parser *p, const char *word)
-{
-    const bool found = peek(p) && strncmp(p->cursor, word, strlen(word)) == 0;
-    if (found) p->cursor += strlen(word);
-    return found;
-}
-
-static void fail(parser *p, const char *expected)
-{
-    const bgme_span rest = {p->cursor, strcspn(p->cursor, "#\r\n")};
-    if (p->budget->status != BGME_OK) return;
-    p->budget->status =
-        rest.length
-            ? BGME_FAIL(BGME_ERR_FILE, "expected %s at '%.*s'", expected, BGME_SPAN_ARGS(rest))
-            : BGME_FAIL(BGME_ERR_FILE, "the formula ends where %s should follow", expected);
-}
-
-static void emit(parser *p, int operation, int index, double value)
-{
-    BGME_PUSH(p->budget, *p->program, (bgme_instruction){operation, index, value});
-}
-
-static void read_sum(parser *p);
-
-static void read_bracket(parser *p)
-{
-    read_sum(p);
-    if (!take(p, ")")) fail(p, "a closing bracket");
-}
-
-static void read_number(parser *p)
-{
-    bgme_span text = {p->cursor, strspn(p->cursor, DIGITS ".")};
-    if (text.start[text.length] == 'e' || text.start[text.length] == 'E') {
-        text.length +=
-            text.start[text.length + 1] == '+' || text.start[text.length + 1] == '-' ? 2 : 1;
-        text.length += strspn(text.start + text.length, DIGITS);
-    }
-    double value = 0;
-    if (!bgme_span_to_double(text, &value)) fail(p, "a number");
-    p->cursor += text.length;
-    emit(p, NUMBER, 0, value);
-}
-
-static void read_name(parser *p)
-{
-    const bgme_span name = {p->cursor, strspn(p->cursor, LETTERS DIGITS)};
-    p->cursor += name.length;
-    const bool is_call = take(p, "(");
-    int index = is_call ? -1 : p->find(p->context, name);
-    for (int i = 0; is_call && i < (int)(sizeof functions / sizeof *functions); i++)
-        if (bgme_span_is(name, functions[i].name)) index = i;
-    if (index < 0)
-        p->budget->status = BGME_FAIL(BGME_ERR_FILE, "unknown %s '%.*s'",
-                                      is_call ? "function" : "parameter", BGME_SPAN_ARGS(name));
-    if (is_call) read_bracket(p);
-    emit(p, is_call ? FUNCTION : VARIABLE, index, 0);
-}
-
-static void read_atom(parser *p)
-{
-    if (take(p, "("))
-        read_bracket(p);
-    else if (take(p, "%pi"))
-        emit(p, PI, 0, 0);
-    else if (take(p, "%i"))
-        emit(p, IMAGINARY_UNIT, 0, 0);
-    else if (peek(p) && strchr(DIGITS ".", *p->cursor))
-        read_number(p);
-    else if (peek(p) && strchr(LETTERS, *p->cursor))
-        read_name(p);
-    else
-        fail(p, "a number, a name or a bracket");
-}
-
-/* A power binds more tightly than a sign before it, and groups from the right. */
-static void read_factor(parser *p)
-{
-    if (p->depth++ > BGME_MAX_NESTING && p->budget->status == BGME_OK)
-        p->budget->status = BGME_FAIL(
-            BGME_ERR_FILE, "the formula nests deeper than the limit of %d", BGME_MAX_NESTING);
-    if (take(p, "-")) {
-        read_factor(p);
-        emit(p, NEGATE, 0, 0);
-    } else if (take(p, "+")) {
-        read_factor(p);
-    } else {
-        read_atom(p);
-        if (take(p, "**")) read_factor(p), emit(p, '^', 0, 0);
-    }
-    p->depth--;
-}
-
-static void read_operands(parser *p, void (*read)(parser *), char first, char second)
-{
-    read(p);
-    for (char operation; (operation = peek(p)) == first || operation == second;) {
-        p->cursor++;
-        read(p);
-        emit(p, operation, 0, 0);
-    }
-}
-
-static void read_product(parser *p)
-{
-    read_operands(p, read_factor, '*', '/');
-}
-
-static void read_sum(parser *p)
-{
-    read_operands(p, read_product, '+', '-');
-}
-
-bgme_status bgme_formula_parse(const char **cursor, bgme_variable_finder *find, const void *context,
-                               bgme_instructions *program, bgme_budget *budget)
-{
-    parser p = {*cursor, find, context, program, budget, 0};
-    read_sum(&p);
-    if (!strchr("#\r\n", peek(&p))) fail(&p, "an operation");
-    emit(&p, END, 0, 0);
-    *cursor = p.cursor;
-    return budget->status;
+    for (int i = 0; i < N_FUNCTIONS; i++)
+        if (bgme_span_is(name, names[i])) return i;
+    return -1;
 }
 
 /* Quadruple precision is slow, and most numbers are real. */
@@ -202,18 +30,10 @@ static number over(number a, number b)
     return __imag__ b == 0 ? a / __real__ b : a / b;
 }
 
-/* Whole and half powers keep every digit. */
-static number power(number base, number exponent)
+static number conjugate(number z)
 {
-    const double halves = 2 * (double)__real__ exponent;
-    if (__imag__ exponent != 0 || halves != floor(halves) || fabs(halves) > 1000)
-        return base == 0 && halves > 0
-                   ? 0
-                   : cpowl((long double complex)base, (long double complex)exponent);
-    const int n = (int)fabs(halves);
-    number result = n % 2 ? bgme_quad_sqrt(base) : 1;
-    for (int i = 0; i < n / 2; i++) result = times(result, base);
-    return halves < 0 ? over(1, result) : result;
+    __imag__ z = -__imag__ z;
+    return z;
 }
 
 /* A real number lies on the upper side of the cut, whatever the sign of its zero. */
@@ -222,39 +42,108 @@ static number off_the_cut(number z)
     return __imag__ z == 0 ? __real__ z : z;
 }
 
-static number apply(int index, number z)
+/* Whole and half powers keep every digit. */
+static number power(number base, number exponent)
 {
-    return functions[index].exact ? functions[index].exact(z)
-                                  : functions[index].rounded((long double complex)z);
+    const double halves = 2 * (double)__real__ exponent;
+    if (__imag__ exponent != 0 || halves != floor(halves) || fabs(halves) > 1000)
+        return base == 0 && halves > 0 ? 0 : cpowl((shorter)base, (shorter)exponent);
+    const int n = (int)fabs(halves);
+    number result = n % 2 ? bgme_quad_sqrt(base) : 1;
+    for (int i = 0; i < n / 2; i++) result = times(result, base);
+    return halves < 0 ? over(1, result) : result;
 }
 
-static number combine(int operation, number a, number b)
+static number value_of(int function, number z)
+{
+    static shorter (*const others[N_FUNCTIONS])(shorter) = {
+        [EXP] = cexpl, clogl, csinl, ccosl, ctanl, casinl, cacosl, catanl, csinhl, ccoshl, ctanhl};
+    switch (function) {
+    case SQRT: return bgme_quad_sqrt(z);
+    case ABS: return bgme_quad_sqrt(__real__ z * __real__ z + __imag__ z * __imag__ z);
+    case RE: return __real__ z;
+    case IM: return __imag__ z;
+    case CONJ: return conjugate(z);
+    case ARG: return cargl((shorter)z);
+    default: return others[function]((shorter)z);
+    }
+}
+
+/* Of f(z), which has the value f, as z changes by dz. */
+static number slope_of(int function, number z, number f, number dz)
+{
+    switch (function) {
+    case SQRT: return over(dz, 2 * f);
+    case ABS: return over(__real__(conjugate(z) * dz), f);
+    case ARG: return __imag__ over(dz, z);
+    case EXP: return dz * f;
+    case LOG: return over(dz, z);
+    case SIN: return dz * value_of(COS, z);
+    case COS: return -dz * value_of(SIN, z);
+    case TAN: return dz * (1 + f * f);
+    case ASIN: return over(dz, value_of(COS, f));
+    case ACOS: return over(-dz, value_of(SIN, f));
+    case ATAN: return over(dz, 1 + z * z);
+    case SINH: return dz * value_of(COSH, z);
+    case COSH: return dz * value_of(SINH, z);
+    case TANH: return dz * (1 - f * f);
+    default: return value_of(function, dz);
+    }
+}
+
+static bgme_dual apply(int function, bgme_dual x)
+{
+    const number z = off_the_cut(x.value), f = value_of(function, z);
+    return (bgme_dual){f, x.slope == 0 ? 0 : slope_of(function, z, f, x.slope)};
+}
+
+static number value_of_both(int operation, number a, number b)
 {
     switch (operation) {
     case '+': return a + b;
     case '-': return a - b;
     case '*': return times(a, b);
     case '/': return over(a, b);
-    default: return power(off_the_cut(a), b);
+    default: return power(a, b);
     }
 }
 
-/* Each level of nesting leaves at most a sum, a product and a base on the stack. */
-bgme_complex_quad bgme_formula_value(const bgme_instruction *program,
-                                     const bgme_complex_quad *variables)
+static number slope_of_both(int operation, bgme_dual a, bgme_dual b, number f)
 {
-    number below[3 * (BGME_MAX_NESTING + 2)], top = 0;
-    below[0] = 0;
+    switch (operation) {
+    case '*': return times(a.slope, b.value) + times(a.value, b.slope);
+    case '/': return over(a.slope - times(f, b.slope), b.value);
+    case '^':
+        return (a.slope == 0 ? 0 : a.slope * b.value * power(a.value, b.value - 1)) +
+               (b.slope == 0 ? 0 : b.slope * f * value_of(LOG, a.value));
+    default: return value_of_both(operation, a.slope, b.slope);
+    }
+}
+
+static bgme_dual combine(int operation, bgme_dual a, bgme_dual b)
+{
+    a.value = off_the_cut(a.value);
+    const number f = value_of_both(operation, a.value, b.value);
+    return (bgme_dual){f, a.slope == 0 && b.slope == 0 ? 0 : slope_of_both(operation, a, b, f)};
+}
+
+/* Each level of nesting leaves at most a sum, a product and a base on the stack. */
+bgme_dual bgme_formula_value(const bgme_instruction *program, const bgme_complex_quad *variables,
+                             const bgme_complex_quad *slopes)
+{
+    bgme_dual below[3 * (BGME_MAX_NESTING + 2)], top = below[0] = (bgme_dual){0, 0};
     int n = 0;
-    for (const bgme_instruction *i = program; i->operation != END; i++) {
-        if (i->operation <= IMAGINARY_UNIT) below[++n] = top;
+    for (const bgme_instruction *i = program; i->operation != BGME_END; i++) {
+        if (i->operation <= BGME_IMAGINARY_UNIT) below[++n] = top;
         switch (i->operation) {
-        case NUMBER: top = i->number; break;
-        case VARIABLE: top = variables[i->index]; break;
-        case PI: top = (bgme_quad)M_PI + 1.2246467991473532e-16; break;
-        case IMAGINARY_UNIT: top = I; break;
-        case NEGATE: top = -top; break;
-        case FUNCTION: top = apply(i->index, off_the_cut(top)); break;
+        case BGME_NUMBER: top = (bgme_dual){i->number, 0}; break;
+        case BGME_VARIABLE:
+            top = (bgme_dual){variables[i->index], slopes ? slopes[i->index] : 0};
+            break;
+        case BGME_PI: top = (bgme_dual){(bgme_quad)M_PI + 1.2246467991473532e-16, 0}; break;
+        case BGME_IMAGINARY_UNIT: top = (bgme_dual){I, 0}; break;
+        case BGME_NEGATE: top = (bgme_dual){-top.value, -top.slope}; break;
+        case BGME_FUNCTION: top = apply(i->index, top); break;
         default: top = combine(i->operation, below[n], top), n -= n > 0;
         }
     }

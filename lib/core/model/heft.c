@@ -51,12 +51,13 @@ void bgme_heft_evaluate(const double *parameter, bgme_quad e, bgme_complex_quad 
 {
     static const double of_w[] = {33.0 / 470,    57.0 / 6580,  87.0 / 65800,
                                   41.0 / 180950, 5.0 / 119756, 213.0 / 26346320};
-    const double t = pow(parameter[BGME_MH] / parameter[BGME_MT], 2),
-                 w = pow(parameter[BGME_MH] / parameter[BGME_MW], 2);
-    double photons = 0;
+    const bgme_quad mh = parameter[BGME_MH], over_t = mh / parameter[BGME_MT],
+                    over_w = mh / parameter[BGME_MW];
+    const bgme_quad t = over_t * over_t, w = over_w * over_w;
+    bgme_quad photons = 0;
     for (int i = 5; i >= 0; i--) photons = w * (of_w[i] + photons);
     photons += 1 - t * (14.0 / 705 + t * 2 / 987);
-    const double gluons = 1 + t * (7.0 / 120 + t * (1.0 / 168 + t * 13 / 16800));
+    const bgme_quad gluons = 1 + t * (7.0 / 120 + t * (1.0 / 168 + t * 13 / 16800));
     coupling[PHOTONS] = 47 * e * e * photons / (72 * M_PI * M_PI * vev);
     coupling[GLUONS] = -gluons / (12 * M_PI * M_PI * vev);
 }

@@ -5,6 +5,26 @@
 #include <math.h>
 #include <stdlib.h>
 
+static bool is_input(const bgme_loaded_model *loaded, const bgme_assignment *a)
+{
+    return a->parameter != BGME_ZERO && loaded->parameters[a->parameter].kind != BGME_DERIVED;
+}
+
+static void differentiate(const bgme_model *model, const bgme_complex_quad *coupling,
+                          double *parameter_slope, bgme_complex_quad *slope)
+{
+    const bgme_loaded_model *loaded = (const bgme_loaded_model *)model;
+    for (int i = BGME_FIRST_COUPLING; i < model->n_couplings; i++) {
+        const bgme_assignment *a = &loaded->assignments[i];
+        slope[i] = is_input(loaded, a)
+                       ? parameter_slope[a->parameter]
+                       : bgme_formula_value(loaded->instructions.items + a->first_instruction,
+                                            coupling, slope)
+                             .slope;
+        if (a->parameter != BGME_ZERO) parameter_slope[a->parameter] = (double)slope[i];
+    }
+}
+
 static void evaluate(const bgme_model *model, const double *parameter, bool complex_masses,
                      bgme_complex_quad *coupling)
 {
@@ -12,12 +32,13 @@ static void evaluate(const bgme_model *model, const double *parameter, bool comp
     const bgme_loaded_model *loaded = (const bgme_loaded_model *)model;
     for (int i = BGME_FIRST_COUPLING; i < model->n_couplings; i++) {
         const bgme_assignment *a = &loaded->assignments[i];
-        if (a->parameter != BGME_ZERO && loaded->parameters[a->parameter].kind != BGME_DERIVED) {
+        if (is_input(loaded, a)) {
             coupling[i] = parameter[a->parameter];
             continue;
         }
         coupling[i] =
-            bgme_formula_value(loaded->instructions.items + a->first_instruction, coupling);
+            bgme_formula_value(loaded->instructions.items + a->first_instruction, coupling, NULL)
+                .value;
         /* Couplings and propagators must have the same mass, or gauge invariance is lost. */
         if (a->is_mass) coupling[i] = (double)coupling[i];
     }
@@ -96,6 +117,7 @@ void bgme_loaded_model_finish(bgme_loaded_model *loaded, bgme_budget *budget)
     bgme_model *model = &loaded->model;
     model->derive = derive;
     model->evaluate = evaluate;
+    model->differentiate = differentiate;
     model->advice = bgme_standard_model.advice;
     model->strong_order = find_strong_order(model);
     add_quantum_numbers(loaded, budget);

@@ -1,6 +1,7 @@
 core_sources += files(
   'abc.c',
   'formula.c',
+  'formula_parser.c',
   'heft.c',
   'loaded.c',
   'parameters.c',
@@ -12,4 +13,5 @@ core_sources += files(
   'tensors.c',
   'theory.c',
   'traits.c',
+  'values.c',
 )

@@ -83,6 +83,10 @@ typedef struct bgme_model {
     /* Fills coupling[BGME_FIRST_COUPLING ... n_couplings - 1]. */
     void (*evaluate)(const struct bgme_model *model, const double *parameter, bool complex_masses,
                      bgme_complex_quad *coupling);
+    /* The derivatives of those couplings in one parameter, whose slope is 1 and that of the others
+     * 0. It fills in the slopes of the parameters that follow from it. NULL in a built-in model. */
+    void (*differentiate)(const struct bgme_model *model, const bgme_complex_quad *coupling,
+                          double *parameter_slope, bgme_complex_quad *slope);
     const bgme_quantum_number *quantum_numbers;
     const bgme_label *labels;
     const char *advice; /* Why a process that conserves them all may still have no diagram. */

@@ -7,14 +7,16 @@
 
 static size_t bytes_of(const bgme_model *model)
 {
-    return (size_t)model->parameters.end * (sizeof(double) + 2 * sizeof(bool));
+    return (size_t)model->parameters.end *
+           (sizeof(double) + sizeof(bgme_parameter) + 2 * sizeof(bool));
 }
 
 static bgme_status allocate(bgme_parameters *parameters, const bgme_model *model)
 {
-    *parameters = (bgme_parameters){model, .value = malloc(bytes_of(model))};
+    *parameters = (bgme_parameters){model, .value = calloc(1, bytes_of(model))};
     if (!parameters->value) return BGME_FAIL(BGME_ERR_MEMORY, "no memory for the parameters");
-    parameters->given = (bool *)(parameters->value + model->parameters.end);
+    parameters->variables = (bgme_parameter *)(parameters->value + model->parameters.end);
+    parameters->given = (bool *)(parameters->variables + model->parameters.end);
     parameters->automatic = parameters->given + model->parameters.end;
     return BGME_OK;
 }
@@ -29,8 +31,14 @@ bgme_status bgme_parameters_init(bgme_parameters *parameters, const bgme_model *
 bgme_status bgme_parameters_copy(bgme_parameters *copy, const bgme_parameters *parameters)
 {
     const bgme_status status = allocate(copy, parameters->model);
-    if (status == BGME_OK) memcpy(copy->value, parameters->value, bytes_of(parameters->model));
+    if (status == BGME_OK) bgme_parameters_assign(copy, parameters);
     return status;
+}
+
+void bgme_parameters_assign(bgme_parameters *to, const bgme_parameters *from)
+{
+    memcpy(to->value, from->value, bytes_of(from->model));
+    to->n_variables = from->n_variables;
 }
 
 void bgme_parameters_release(bgme_parameters *parameters)
@@ -42,7 +50,7 @@ void bgme_parameters_release(bgme_parameters *parameters)
 void bgme_parameters_reset(bgme_parameters *parameters)
 {
     const bgme_model *model = parameters->model;
-    memset(parameters->value, 0, bytes_of(model));
+    memset(parameters->given, 0, 2 * sizeof(bool) * (size_t)model->parameters.end);
     for (int p = 0; p < model->parameters.end; p++)
         parameters->value[p] = model->parameters.items[p].initial;
     for (const bgme_default *d = model->other_defaults; d && d->parameter != BGME_ZERO; d++)
@@ -102,5 +110,20 @@ bgme_status bgme_parameters_give(bgme_parameters *parameters, bgme_parameter par
 
 bgme_status bgme_parameters_derive(bgme_parameters *parameters)
 {
+    const bgme_model *model = parameters->model;
+    for (int k = 0; k < parameters->n_variables; k++) {
+        const bgme_parameter p = parameters->variables[k];
+        if (model->parameters.items[p].kind == BGME_DERIVED ||
+            (bgme_is_built_in(model) && model->derive &&
+             p == bgme_parameters_dependent(parameters)))
+            return BGME_FAIL(BGME_ERR_OPTION,
+                             "%s follows from other parameters, so it cannot be a variable",
+                             bgme_parameter_name(model, p));
+    }
+    for (int p = 0; p < model->parameters.end && parameters->n_variables; p++)
+        if (parameters->automatic[p])
+            return BGME_FAIL(BGME_ERR_OPTION,
+                             "%s=auto does not follow the variables; give its value",
+                             bgme_parameter_name(model, p));
     return parameters->model->derive ? parameters->model->derive(parameters) : BGME_OK;
 }

@@ -34,7 +34,7 @@ typedef enum bgme_parameter_kind {
     BGME_DERIVED /* It cannot be given. */
 } bgme_parameter_kind;
 
-enum { BGME_MAX_CARD_CODES = 4 };
+enum { BGME_MAX_CARD_CODES = 4, BGME_MAX_VARIABLES = 256 };
 
 typedef struct bgme_parameter_info {
     const char *name;
@@ -53,17 +53,20 @@ typedef struct bgme_parameter_list {
 
 extern const bgme_parameter_info bgme_built_in_parameters[BGME_N_PARAMETERS];
 
-/* The arrays are by parameter, and are one allocation. */
+/* The first three arrays are by parameter. All are one allocation. */
 typedef struct bgme_parameters {
     const struct bgme_model *model;
     double *value;
     bool *given;
     bool *automatic; /* A width that follows from all the others. */
+    int n_variables; /* Those that derivatives and polynomials are in. */
+    bgme_parameter *variables;
 } bgme_parameters;
 
 /* Release them whatever the status. */
 bgme_status bgme_parameters_init(bgme_parameters *parameters, const struct bgme_model *model);
 bgme_status bgme_parameters_copy(bgme_parameters *copy, const bgme_parameters *parameters);
+void bgme_parameters_assign(bgme_parameters *to, const bgme_parameters *from);
 void bgme_parameters_release(bgme_parameters *parameters);
 
 /* Goes back to the model's own values. */
@@ -84,7 +87,7 @@ void bgme_parameters_append_names(const struct bgme_model *model);
 bgme_status bgme_parameters_give(bgme_parameters *parameters, bgme_parameter parameter,
                                  double value);
 
-/* Calculates those that follow from the others. */
+/* Calculates those that follow from the others. A variable must not be one of them. */
 bgme_status bgme_parameters_derive(bgme_parameters *parameters);
 
 /* In the Standard Model: of MW, Gf and aEWM1, the one that is calculated from the other two and MZ.
@@ -93,5 +96,9 @@ bgme_parameter bgme_parameters_dependent(const bgme_parameters *parameters);
 
 /* Calculates that one, and the CKM elements that were not given. */
 bgme_status bgme_standard_derive(bgme_parameters *parameters);
+
+/* How those change with another parameter, in `slope`, which is by parameter. */
+void bgme_standard_slopes(const bgme_parameters *parameters, bgme_parameter variable,
+                          double *slope);
 
 #endif

@@ -117,6 +117,11 @@ void bgme_restrict(const bgme_theory *theory, const bgme_usage *usage, bgme_rule
         if (usage->has_vertex[i]) add_vertex(&r, i);
     for (size_t i = 0; i < rules->vertices.count; i++)
         take_couplings(&r, &rules->vertices.items[i]);
+    const size_t count = key->couplings.count, length = bgme_block_length(theory->model);
+    rules->n_variables = theory->rules.n_variables;
+    for (size_t i = count;
+         i < count * bgme_count_blocks(rules->n_variables) && budget->status == BGME_OK; i++)
+        append_coupling(&r, (int)(i / count * length) + key->couplings.items[i % count]);
 }
 
 void bgme_rules_key_release(bgme_rules_key *key)

@@ -79,7 +79,7 @@ static uint16_t add_auxiliary(bgme_rules *rules, bgme_spin spin, int colours, in
 void bgme_rules_for_strategy(bgme_rules *copy, const bgme_rules *rules, bool singlet_gluon,
                              bool tensor, bgme_budget *budget)
 {
-    *copy = (bgme_rules){0};
+    *copy = (bgme_rules){.n_variables = rules->n_variables};
     for (size_t i = 0; i < rules->species.count; i++)
         BGME_PUSH(budget, copy->species, rules->species.items[i]);
     for (size_t i = 0; i < rules->parts.count; i++)

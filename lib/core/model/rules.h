@@ -13,6 +13,16 @@ enum { BGME_NO_SPECIES = 0x1FFF };
 /* Which parts of a number are not zero. */
 enum { BGME_HAS_REAL = 1, BGME_HAS_IMAGINARY = 2 };
 
+/* With variables, the couplings are followed by as many again for each of these: their values where
+ * all variables are zero, and at some other point, 1 for those that are not linear, and their
+ * derivatives in each variable. */
+enum { BGME_AT_ORIGIN = 1, BGME_ELSEWHERE, BGME_CURVATURE, BGME_FIRST_SLOPE };
+
+static inline size_t bgme_count_blocks(int n_variables)
+{
+    return n_variables ? (size_t)(BGME_FIRST_SLOPE + n_variables) : 1;
+}
+
 /* What the rules need of a particle's mass. */
 typedef enum bgme_mass_form {
     BGME_ON_SHELL_MASS,
@@ -60,6 +70,7 @@ typedef struct bgme_rules {
     BGME_ARRAY(bgme_vertex) vertices;
     BGME_ARRAY(bgme_piece) pieces;
     BGME_ARRAY(uint8_t) parts; /* By coupling: BGME_HAS_REAL and BGME_HAS_IMAGINARY. */
+    int n_variables;
     /* Made by bgme_rules_index(). */
     bgme_open_vertex *open_vertices;
     const bgme_open_vertex **first_open; /* [species][species] */
@@ -81,6 +92,14 @@ void bgme_rules_index(bgme_rules *rules, bgme_budget *budget);
  * for BGME_NO_SPECIES. */
 void bgme_rules_for_strategy(bgme_rules *copy, const bgme_rules *rules, bool singlet_gluon,
                              bool tensor, bgme_budget *budget);
+
+/* A coupling's number in another block, or BGME_COUPLING_ZERO if it vanishes there. */
+static inline int bgme_in_block(const bgme_rules *rules, int block, int coupling)
+{
+    const int index =
+        block * (int)(rules->parts.count / bgme_count_blocks(rules->n_variables)) + coupling;
+    return rules->parts.items[index] ? index : BGME_COUPLING_ZERO;
+}
 
 static inline bool bgme_is_massless(const bgme_species *species)
 {

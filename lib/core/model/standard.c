@@ -121,9 +121,9 @@ static const bgme_label labels[] = {
     {"j", partons, true},
 };
 
-static double positron_charge(const double *parameter)
+static bgme_quad positron_charge(const double *parameter)
 {
-    return sqrt(4 * M_PI / parameter[BGME_AEWM1]);
+    return __real__ bgme_quad_sqrt((bgme_quad)(4 * M_PI) / parameter[BGME_AEWM1]);
 }
 
 static void evaluate_qed(const bgme_model *model, const double *parameter, bool complex_masses,

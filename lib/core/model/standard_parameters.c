@@ -88,24 +88,49 @@ static bgme_status derive_electroweak(bgme_parameters *parameters)
 
 /* Wolfenstein's form up to lambda^3, as MadGraph's cards mean it. FeynRules' cards have
  * Cabibbo's angle instead, which mixes the first two generations exactly. */
-static void derive_ckm(bgme_parameters *parameters)
+static double complex ckm_part(const double complex *inputs, int element, bool imaginary)
 {
-    double *v = parameters->value;
-    const double l = v[BGME_LAMWS], a2 = v[BGME_AWS] * l * l, a3 = a2 * l;
-    const double rho = v[BGME_RHOWS], eta = v[BGME_ETAWS];
-    const double s = v[BGME_CABI] != 0 ? sin(v[BGME_CABI]) : l;
-    const double c = v[BGME_CABI] != 0 ? cos(v[BGME_CABI]) : 1 - l * l / 2;
-    const double complex ckm[3][3] = {
-        {c, s, a3 * (rho - I * eta)}, {-s, c, a2}, {a3 * (1 - rho - I * eta), -a2, 1}};
-    for (int i = 0; i < 9; i++) {
-        if (!parameters->given[BGME_CKM_RE + i]) v[BGME_CKM_RE + i] = creal(ckm[i / 3][i % 3]);
-        if (!parameters->given[BGME_CKM_IM + i]) v[BGME_CKM_IM + i] = cimag(ckm[i / 3][i % 3]);
+    const double complex l = inputs[0], a2 = inputs[1] * l * l, a3 = a2 * l;
+    const double complex rho = inputs[2], eta = inputs[3], angle = inputs[4];
+    if (imaginary) return element == 2 || element == 6 ? -a3 * eta : 0;
+    const double complex s = angle != 0 ? csin(angle) : l,
+                         c = angle != 0 ? ccos(angle) : 1 - l * l / 2;
+    const double complex real[9] = {c, s, a3 * rho, -s, c, a2, a3 * (1 - rho), -a2, 1};
+    return real[element];
+}
+
+/* Each part is a real function, so f(x + i h) = f(x) + i h f'(x) to all digits if h is tiny. With
+ * `variable` BGME_ZERO this gives the values, and else the slopes. */
+static void derive_ckm(const bgme_parameters *parameters, bgme_parameter variable, double *out)
+{
+    const double h = 0x1p-200;
+    double complex inputs[5];
+    for (int i = 0; i < 5; i++)
+        inputs[i] = parameters->value[BGME_LAMWS + i] + (variable == BGME_LAMWS + i ? I * h : 0);
+    for (int i = 0; i < 18; i++) {
+        if (parameters->given[BGME_CKM_RE + i] || variable == BGME_CKM_RE + i) continue;
+        const double complex part = ckm_part(inputs, i % 9, i >= 9);
+        out[BGME_CKM_RE + i] = variable == BGME_ZERO ? creal(part) : cimag(part) / h;
     }
+}
+
+/* MW^2 (1 - MW^2 / MZ^2) Gf aEWM1 is constant, so the changes of its logarithm add up to zero. */
+void bgme_standard_slopes(const bgme_parameters *parameters, bgme_parameter variable, double *slope)
+{
+    const double *v = parameters->value;
+    const double ratio =
+        v[BGME_MW] * v[BGME_MW] / ((v[BGME_MZ] - v[BGME_MW]) * (v[BGME_MZ] + v[BGME_MW]));
+    const double power[BGME_MW + 1] = {
+        [BGME_GF] = 1, [BGME_AEWM1] = 1, [BGME_MZ] = 2 * ratio, [BGME_MW] = 2 - 2 * ratio};
+    const bgme_parameter dependent = bgme_parameters_dependent(parameters);
+    if (variable >= BGME_GF && variable <= BGME_MW)
+        slope[dependent] = -power[variable] / v[variable] * v[dependent] / power[dependent];
+    derive_ckm(parameters, variable, slope);
 }
 
 bgme_status bgme_standard_derive(bgme_parameters *parameters)
 {
-    derive_ckm(parameters);
+    derive_ckm(parameters, BGME_ZERO, parameters->value);
     const bgme_status status = derive_electroweak(parameters);
     for (int p = 0; status == BGME_OK && p < BGME_ABC_MA; p++)
         if (!isfinite(parameters->value[p]))

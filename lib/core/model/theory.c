@@ -1,65 +1,8 @@
 #include "lib/core/model/theory.h"
 
-#include "lib/core/model/traits.h"
 #include "lib/core/support/error.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-void bgme_drop_width(bgme_width_scheme *widths, bgme_parameter width)
-{
-    for (bgme_parameter *d = widths->dropped; width != BGME_ZERO && *d != width; d++) {
-        if (*d > width) continue;
-        const bgme_parameter lower = *d;
-        *d = width;
-        width = lower;
-    }
-}
-
-bool bgme_is_dropped(const bgme_width_scheme *widths, bgme_parameter width)
-{
-    for (int i = 0; i < BGME_MAX_LEGS && widths->dropped[i] != BGME_ZERO; i++)
-        if (widths->dropped[i] == width) return true;
-    return widths->drops_all;
-}
-
-static int first_mass_of(const bgme_model *model, int particle)
-{
-    return model->n_couplings + BGME_N_MASS_FORMS * particle;
-}
-
-static size_t count_values(const bgme_model *model)
-{
-    return (size_t)first_mass_of(model, model->particles.count);
-}
-
-static void evaluate(const bgme_theory *theory, const bgme_parameters *parameters,
-                     bgme_complex_quad *values)
-{
-    const bgme_model *model = theory->model;
-    double *parameter = memcpy(theory->scratch, parameters->value,
-                               (size_t)model->parameters.end * sizeof *parameter);
-    for (int i = 0; i < model->particles.count; i++)
-        if (bgme_is_dropped(&theory->widths, model->particles.items[i].width))
-            parameter[model->particles.items[i].width] = 0;
-    values[BGME_COUPLING_ONE] = 1;
-    values[BGME_COUPLING_ZERO] = 0;
-    values[BGME_COUPLING_I] = I;
-    model->evaluate(model, parameter, theory->widths.complex_masses, values);
-    for (int i = 0; i < model->particles.count; i++) {
-        const double signed_mass = parameter[model->particles.items[i].mass],
-                     mass = fabs(signed_mass), width = parameter[model->particles.items[i].width];
-        const bgme_complex_quad in_scheme =
-            bgme_scheme_mass(mass, width, theory->widths.complex_masses);
-        bgme_complex_quad *form = values + first_mass_of(model, i);
-        form[BGME_ON_SHELL_MASS] = mass;
-        form[BGME_POLE] = bgme_pole(mass, width);
-        form[BGME_DECAY_POLE] = bgme_pole(mass, parameters->value[model->particles.items[i].width]);
-        form[BGME_SCHEME_MASS] = signed_mass < 0 ? -in_scheme : in_scheme;
-        form[BGME_INVERSE_MASS2] = mass == 0 ? 0 : 1 / (in_scheme * in_scheme);
-    }
-}
 
 static int unless_zero(const bgme_theory *theory, int coupling)
 {
@@ -69,7 +12,7 @@ static int unless_zero(const bgme_theory *theory, int coupling)
 static bool has_negative_mass(const bgme_model *model, const bgme_complex_quad *values,
                               int particle)
 {
-    return __real__ values[first_mass_of(model, particle) + BGME_SCHEME_MASS] < 0;
+    return __real__ values[bgme_first_mass_of(model, particle) + BGME_SCHEME_MASS] < 0;
 }
 
 /* An antiparticle follows its particle. */
@@ -88,7 +31,8 @@ static void add_species(bgme_theory *theory, int index, bgme_budget *budget)
                                 .has_negative_mass =
                                     has_negative_mass(theory->model, theory->values, index)};
         for (int form = 0; form < BGME_N_MASS_FORMS; form++)
-            species.mass[form] = unless_zero(theory, first_mass_of(theory->model, index) + form);
+            species.mass[form] =
+                unless_zero(theory, bgme_first_mass_of(theory->model, index) + form);
         BGME_PUSH(budget, theory->rules.species, species);
         const int pdg = number > first ? -particle->pdg : particle->pdg;
         BGME_PUSH(budget, theory->pdg, pdg);
@@ -130,17 +74,20 @@ static void fill(bgme_theory *theory, const bgme_parameters *parameters, bgme_bu
 {
     const bgme_model *model = theory->model;
     bgme_rules *rules = &theory->rules;
-    theory->values = bgme_budget_calloc(budget, count_values(model), sizeof *theory->values);
-    theory->candidates = bgme_budget_calloc(budget, count_values(model), sizeof *theory->values);
-    theory->scratch = bgme_budget_calloc(budget, (size_t)model->parameters.end, sizeof(double));
+    const size_t length = bgme_block_length(model),
+                 count = length * bgme_count_blocks(parameters->n_variables);
+    rules->n_variables = parameters->n_variables;
+    theory->values = bgme_budget_calloc(budget, count, sizeof *theory->values);
+    theory->candidates = bgme_budget_calloc(budget, count, sizeof *theory->values);
     theory->sources =
         bgme_budget_calloc(budget, (size_t)model->n_vertices, sizeof(bgme_model_vertex *));
-    if (budget->status != BGME_OK || !BGME_RESERVE(budget, rules->parts, count_values(model)) ||
+    if (budget->status != BGME_OK || !BGME_RESERVE(budget, rules->parts, count) ||
         !BGME_RESERVE(budget, rules->vertices, (size_t)model->n_vertices))
         return;
-    evaluate(theory, parameters, theory->values);
-    for (size_t i = 0; i < count_values(model); i++)
-        rules->parts.items[rules->parts.count++] = bgme_parts_of(theory->values[i]);
+    bgme_evaluate_values(&theory->evaluator, parameters, theory->values);
+    for (size_t i = 0; i < count; i++)
+        rules->parts.items[rules->parts.count++] =
+            bgme_parts_at(theory->values, i, length, rules->n_variables);
     for (int i = 0; i < model->particles.count; i++) add_species(theory, i, budget);
     for (int i = 0; i < model->n_vertices && budget->status == BGME_OK; i++)
         if (bgme_theory_has(theory, &model->vertices[i]))
@@ -148,9 +95,10 @@ static void fill(bgme_theory *theory, const bgme_parameters *parameters, bgme_bu
     bgme_rules_index(rules, budget);
 }
 
-bgme_status bgme_theory_create(const bgme_model *model, const bgme_parameters *parameters,
-                               const bgme_width_scheme *widths, bgme_theory **out)
+bgme_status bgme_theory_create(const bgme_parameters *parameters, const bgme_width_scheme *widths,
+                               bgme_theory **out)
 {
+    const bgme_model *model = parameters->model;
     *out = NULL;
     if (2 * model->particles.count >= BGME_NO_SPECIES)
         return BGME_FAIL(BGME_ERR_LIMIT, "a model may have at most %d particles",
@@ -159,7 +107,7 @@ bgme_status bgme_theory_create(const bgme_model *model, const bgme_parameters *p
     bgme_theory *theory = bgme_budget_calloc(&budget, 1, sizeof *theory);
     if (!theory) return budget.status;
     theory->model = model;
-    theory->widths = *widths;
+    bgme_evaluator_init(&theory->evaluator, parameters, widths, &budget);
     fill(theory, parameters, &budget);
     if (budget.status == BGME_OK)
         *out = theory;
@@ -174,7 +122,7 @@ void bgme_theory_destroy(bgme_theory *theory)
     bgme_rules_release(&theory->rules);
     free(theory->values);
     free(theory->candidates);
-    free(theory->scratch);
+    bgme_evaluator_release(&theory->evaluator);
     free(theory->pdg.items);
     free((void *)theory->sources);
     free(theory);
@@ -183,13 +131,14 @@ void bgme_theory_destroy(bgme_theory *theory)
 bgme_change bgme_theory_try(bgme_theory *theory, const bgme_parameters *parameters)
 {
     bgme_change change = BGME_NOTHING_CHANGES;
-    evaluate(theory, parameters, theory->candidates);
+    bgme_evaluate_values(&theory->evaluator, parameters, theory->candidates);
     for (int i = 0; i < theory->model->particles.count; i++)
         if (has_negative_mass(theory->model, theory->candidates, i) !=
             has_negative_mass(theory->model, theory->values, i))
             return BGME_RULES_CHANGE;
     for (size_t i = 0; i < theory->rules.parts.count; i++) {
-        if (bgme_parts_of(theory->candidates[i]) != theory->rules.parts.items[i])
+        if (bgme_parts_at(theory->candidates, i, bgme_block_length(theory->model),
+                          theory->rules.n_variables) != theory->rules.parts.items[i])
             return BGME_RULES_CHANGE;
         if (theory->candidates[i] != theory->values[i]) change = BGME_VALUES_CHANGE;
     }

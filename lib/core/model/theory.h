@@ -3,33 +3,23 @@
 #ifndef BGME_MODEL_THEORY_H
 #define BGME_MODEL_THEORY_H
 
-#include "lib/core/model/rules.h"
-
-/* How the widths enter. One that is dropped counts as zero, but in BGME_DECAY_POLE. */
-typedef struct bgme_width_scheme {
-    int complex_masses, drops_all;
-    bgme_parameter dropped[BGME_MAX_LEGS]; /* From the highest down, and then BGME_ZERO. */
-} bgme_width_scheme;
-
-void bgme_drop_width(bgme_width_scheme *widths, bgme_parameter width);
-bool bgme_is_dropped(const bgme_width_scheme *widths, bgme_parameter width);
+#include "lib/core/model/values.h"
 
 typedef struct bgme_theory {
     const bgme_model *model;
-    bgme_width_scheme widths;
+    bgme_evaluator evaluator;
     /* Its vertices have no powers yet, since each process counts other orders. */
     bgme_rules rules;
-    /* By coupling: the model's, then the forms of each particle's mass. The candidates are those of
+    /* By coupling; see values.h. The candidates are those of
      * the last call of bgme_theory_try(). */
     bgme_complex_quad *values, *candidates;
     BGME_ARRAY(int) pdg;               /* By species. */
     uint16_t guesses[UINT8_MAX + 1];   /* By the low bits of a PDG code: a species that has them. */
     const bgme_model_vertex **sources; /* By vertex of the rules. */
-    double *scratch;                   /* By parameter. */
 } bgme_theory;
 
-bgme_status bgme_theory_create(const bgme_model *model, const bgme_parameters *parameters,
-                               const bgme_width_scheme *widths, bgme_theory **out);
+bgme_status bgme_theory_create(const bgme_parameters *parameters, const bgme_width_scheme *widths,
+                               bgme_theory **out);
 void bgme_theory_destroy(bgme_theory *theory);
 
 typedef enum bgme_change {

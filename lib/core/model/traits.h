@@ -6,12 +6,6 @@
 #include "lib/core/model/chain.h"
 #include "lib/core/model/theory.h"
 
-/* Real currents: a product with a coupling needs operations only for the parts that it has. */
-static inline uint8_t bgme_parts_of(double complex value)
-{
-    return (creal(value) != 0 ? BGME_HAS_REAL : 0) | (cimag(value) != 0 ? BGME_HAS_IMAGINARY : 0);
-}
-
 /* Conserved numbers: whether every vertex of the theory conserves one. */
 bool bgme_conserves(const bgme_theory *theory, const bgme_quantum_number *number);
 

@@ -254,6 +254,24 @@ static bgme_status find_strong_powers(const bgme_diagrams *d, int step, bgme_str
                       : BGME_FAIL(BGME_ERR_PROCESS, "it has diagrams with a negative power of g_s");
 }
 
+/* The momenta would have to move with such a variable. */
+static bgme_status check_masses(const bgme_survey *survey)
+{
+    const bgme_structure *s = &survey->structure;
+    for (int k = 0; k < s->rules.n_variables; k++)
+        for (int leg = 0; leg < s->n_legs; leg++) {
+            const int mass = s->rules.species.items[s->species[leg]].mass[BGME_ON_SHELL_MASS];
+            if (bgme_in_block(&s->rules, BGME_FIRST_SLOPE + k, mass) == BGME_COUPLING_ZERO)
+                continue;
+            const bgme_theory *theory = survey->diagrams.request.theory;
+            return BGME_FAIL(
+                BGME_ERR_PROCESS, "the variable %s changes the mass of the leg %s; let that decay",
+                bgme_parameter_name(theory->model, theory->evaluator.moved.variables[k]),
+                bgme_particles_name(theory->model->particles, survey->subprocess->pdg[leg]));
+        }
+    return BGME_OK;
+}
+
 static bgme_status describe_structure(bgme_survey *survey)
 {
     const bgme_diagrams *d = &survey->diagrams;
@@ -265,7 +283,7 @@ static bgme_status describe_structure(bgme_survey *survey)
     for (int leg = 0; leg < s->n_legs; leg++)
         s->species[leg] = bgme_restricted_species(&survey->key, d->request.species[leg]);
     s->traits = bgme_traits_of(&s->rules, &s->chain);
-    bgme_status status = BGME_OK;
+    bgme_status status = check_masses(survey);
     for (int step = 0; step < s->chain.n_steps && status == BGME_OK; step++)
         status = find_strong_powers(d, step, s);
     return status;

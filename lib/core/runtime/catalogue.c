@@ -47,12 +47,12 @@ static bgme_status theory_for(surveyor *s, const int pdg[BGME_MAX_LEGS], const b
     bgme_catalogue *c = s->catalogue;
     for (size_t i = 0; i < c->theories.count; i++) {
         *out = c->theories.items[i];
-        if (memcmp(&(*out)->widths, &widths, sizeof widths) == 0) return BGME_OK;
+        if (memcmp(&(*out)->evaluator.widths, &widths, sizeof widths) == 0) return BGME_OK;
     }
     bgme_budget unlimited = {.limit = SIZE_MAX};
     if (!BGME_RESERVE(&unlimited, c->theories, 1)) return unlimited.status;
-    const bgme_status status = bgme_theory_create(s->group->model, &options->parameters, &widths,
-                                                  &c->theories.items[c->theories.count]);
+    const bgme_status status =
+        bgme_theory_create(&options->parameters, &widths, &c->theories.items[c->theories.count]);
     if (status == BGME_OK) *out = c->theories.items[c->theories.count++];
     return status;
 }
