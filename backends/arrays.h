@@ -46,6 +46,8 @@ static const bgme_array bgme_arrays[] = {
      true},
     {"density_matrices", BGME_IN_EVENTS(density_matrices), BGME_OF(double, 2),
      BGME_IN_EVENTS(n_density_entries), true},
+    {"momentum_gradient", BGME_IN_EVENTS(momentum_gradient), BGME_OF(double, 4),
+     BGME_IN_EVENTS(n_legs), true},
 };
 
 #define BGME_EACH_ARRAY(array)                                                                     \

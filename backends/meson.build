@@ -28,16 +28,19 @@ interpreter_args = cc.get_supported_arguments('-mno-vzeroupper', '-fno-tree-loop
 isa_libraries = []
 foreach isa, flags : isa_flags
   interpret = '-DBGME_INTERPRET=bgme_interpret_'
+  interpret_gradient = '-DBGME_INTERPRET_GRADIENT=bgme_interpret_gradient_' + isa
   foreach name, part : {
     'lanes': [files('cpu/lanes.c', 'cpu/draws.c'), [
       interpret + isa,
       '-DBGME_INTERPRET_SINGLE=bgme_interpret_single_' + isa,
       '-DBGME_INTERPRET_DOUBLE_DOUBLE=bgme_interpret_double_double_' + isa,
+      interpret_gradient,
       '-DBGME_RUN_EVENTS=bgme_run_' + isa,
       '-DBGME_DRAW_RANGE=bgme_draw_' + isa,
     ]],
     'double': ['cpu/interpreter.c', interpreter_args + [interpret + isa]],
     'single': ['cpu/interpreter.c', interpreter_args + [interpret + 'single_' + isa, '-DBGME_SINGLE']],
+    'reverse': ['cpu/reverse.c', interpreter_args + [interpret + isa, interpret_gradient]],
     'double_double': ['cpu/double_double.cpp', [interpret + 'double_double_' + isa]],
   }
     isa_libraries += static_library('bgme_@0@_@1@'.format(name, isa), part[0],

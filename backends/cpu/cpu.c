@@ -174,7 +174,9 @@ static bgme_status create_programs(cpu_engine *cpu, bgme_plan *plan)
 
     bgme_status status = bgme_program_create(plan, spread, &cpu->wide);
     cpu->narrow = cpu->wide;
-    if (status == BGME_OK && spread < one_event)
+    /* A gradient is summed in another order for each spread, and its bits must not depend on the
+     * batch. */
+    if (status == BGME_OK && spread < one_event && !plan->method.differentiates)
         status = bgme_program_create(plan, one_event, &cpu->narrow);
     if (status != BGME_OK) return status;
 

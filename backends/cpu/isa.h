@@ -18,6 +18,11 @@ typedef void bgme_interpret(const bgme_program *program, size_t first, size_t en
 bgme_interpret bgme_interpret_baseline, bgme_interpret_avx2, bgme_interpret_avx512,
     bgme_interpret_single_baseline, bgme_interpret_single_avx2, bgme_interpret_single_avx512;
 
+/* Runs all operations of a program with adjoints, in double precision. */
+typedef void bgme_interpret_gradient(const bgme_program *program, void *arena);
+bgme_interpret_gradient bgme_interpret_gradient_baseline, bgme_interpret_gradient_avx2,
+    bgme_interpret_gradient_avx512;
+
 /* Runs all operations; see put_on_shell() for `jitter`. */
 typedef void bgme_interpret_double_double(const bgme_program *program, void *arena, bool jitter);
 bgme_interpret_double_double bgme_interpret_double_double_baseline,

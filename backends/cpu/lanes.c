@@ -7,6 +7,7 @@
 #include "lib/core/kernels/amplitudes.h"
 #include "lib/core/kernels/colour_sum.h"
 #include "lib/core/kernels/event.h"
+#include "lib/core/kernels/gradient.h"
 #include "lib/core/kernels/sample.h"
 
 #define OUT_OF_LINE static __attribute__((noinline))
@@ -91,6 +92,8 @@ BGME_KERNEL void run_part(lanes *l, int index, bool last)
         program->compiled(l->arena, program->couplings);
     else if (program->n_double_double_cells)
         BGME_INTERPRET_DOUBLE_DOUBLE(program, l->arena, l->events->first_opinion != NULL);
+    else if (program->adjoints)
+        BGME_INTERPRET_GRADIENT(program, l->arena);
     else
         BGME_INTERPRET(program, 0, program->n_double_ops, l->arena);
     l->parts[index].rounding = load_rounding(&program->signature, l->arena);
@@ -170,6 +173,15 @@ OUT_OF_LINE void finish_kept(const lanes *l, size_t first, int count)
         record_from_amplitudes(l->program, l->events, first + i, l->arena, i, weight[i]);
 }
 
+/* Takes the share of lane i, after that of the value. A program with adjoints has one part. */
+OUT_OF_LINE void finish_gradient_lane(const lanes *l, int i, const draw *d)
+{
+    const part *p = &l->parts[0];
+    const size_t number = p->number[i], event = number >> l->program->spread;
+    add_gradient_share(l->program, l->events, number, l->arena, i, p->weight[i], d);
+    if ((number + 1) >> l->program->spread != event) finish_gradient(l->program, l->events, event);
+}
+
 /* Lanes beyond the end repeat the last one. */
 static void run_plain(lanes *l, size_t first, size_t end)
 {
@@ -193,6 +205,8 @@ static void run_plain(lanes *l, size_t first, size_t end)
                 finish_kept(l, first, count);
             else
                 finish_part(l, &l->parts[k], add_squares(l->program, l->arena), first, count);
+            for (int i = 0; l->program->adjoints && i < count; i++)
+                finish_gradient_lane(l, i, NULL);
         }
     }
 }
@@ -235,6 +249,8 @@ static void finish_drawn(lanes *l, const part *p, drawn_part *d)
             finish_lane(l, p->number[i], share, p->weight * d->draws[i].weight,
                         splat(drawn_status(&d->draws[i], (int)p->status[i])),
                         drawn_rounding(&d->draws[i]), i);
+    for (int i = 0; l->program->adjoints && i < BGME_LANES; i++)
+        if (done >> i & 1) finish_gradient_lane(l, i, &d->draws[i]);
     d->busy ^= done;
 }
 

@@ -72,14 +72,15 @@ static int least_spread(const bgme_plan *plan)
 }
 
 /* For a thread to each lane: one program for large batches, one that gives an event as many lanes
- * as it can use, and one in between. All give the same bits. */
+ * as it can use, and one in between. All give the same bits. Those of a gradient would
+ * differ, so it has only the first. */
 static bgme_status create_programs(bgme_plan *plan, bgme_cuda_request *request)
 {
     const int least = least_spread(plan), most = plan->max_spread;
     const int spreads[BGME_CUDA_MAX_PROGRAMS] = {least, (least + most + 1) / 2, most};
     bgme_status status = BGME_OK;
     for (int i = 0; i < BGME_CUDA_MAX_PROGRAMS && status == BGME_OK; i++)
-        if (i == 0 || spreads[i] > spreads[i - 1])
+        if (i == 0 || (spreads[i] > spreads[i - 1] && !plan->method.differentiates))
             status =
                 bgme_program_create(plan, spreads[i], &request->programs[request->n_programs++]);
     return status;

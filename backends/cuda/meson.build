@@ -50,6 +50,7 @@ foreach name, source : {
   'single': ['single.cu', []],
   'draws': ['draws.cu', []],
   'double_double': ['double_double.cu', []],
+  'gradient': ['gradient.cu', []],
   'routes': ['routes.cu', []],
   'blocks': ['blocks.cu', []],
   'single_blocks': ['blocks.cu', '-DBGME_SINGLE'],

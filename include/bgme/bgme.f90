@@ -58,6 +58,7 @@ module bgme
         type(c_ptr) :: amplitudes = c_null_ptr
         integer(c_int64_t) :: density_legs = 0
         type(c_ptr) :: density_matrices = c_null_ptr
+        type(c_ptr) :: momentum_gradient = c_null_ptr
     end type
 
     ! Functions that Fortran can call as they are.

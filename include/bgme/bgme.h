@@ -101,8 +101,8 @@ typedef struct bgme_batch {
      *  side. It needs `rescue=on`, which is the default. */
     double *rounding_errors;
 
-    /* The rest need exact sums over colours and helicities, which are the default. They carry the
-     * value's average and symmetry factor. docs/correlators.md has their conventions. */
+    /* The next seven need exact sums over colours and helicities, which are the default. They carry
+     * the value's average and symmetry factor. docs/correlators.md has their conventions. */
 
     /** Out: [n_events][n_legs (n_legs - 1) / 2], <T_i.T_j> at i + j (j - 1) / 2 for i < j. */
     double *colour_correlations;
@@ -120,6 +120,11 @@ typedef struct bgme_batch {
     uint64_t density_legs;
     /** Out: [n_events][d][d][re, im], where those legs have d <= 32 helicity states together. */
     double *density_matrices;
+
+    /** Out: [n_events][n_legs][4], the derivatives of |M|^2 with respect to (E, px, py, pz),
+     *  projected on the changes that keep the legs on shell and conserve momentum. For such a
+     *  change, |M|^2 changes by the plain sum of products. See docs/derivatives.md. */
+    double *momentum_gradient;
 } bgme_batch;
 
 /* The library */

@@ -1,3 +1,4 @@
+executable('gradient', 'gradient.c', dependencies: [bgme_dep, support_dep])
 executable('groups', 'groups.c', dependencies: [bgme_dep, support_dep])
 executable('ratios', 'ratios.c', dependencies: [bgme_dep, support_dep])
 executable('rounding', 'rounding.c', dependencies: [bgme_dep, support_dep])

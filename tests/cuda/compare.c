@@ -69,7 +69,7 @@ int main(int argc, char **argv)
                   {"layouts", check_layouts, 1},         {"strategies", check_strategies, 8},
                   {"batches", check_batches, 3},         {"groups", check_groups, 2},
                   {"rounding", check_rounding, 1},       {"compiled", check_compiled, 1},
-                  {"correlators", check_correlators, 2}};
+                  {"correlators", check_correlators, 2}, {"gradients", check_gradients, 2}};
     const size_t most = argc > 2 ? strtoul(argv[2], NULL, 10) : SIZE_MAX;
     for (size_t i = 0; argc > 1 && i < COUNT(checks); i++) {
         if (strcmp(argv[1], checks[i].name) != 0 || most < checks[i].least) continue;
@@ -79,7 +79,8 @@ int main(int argc, char **argv)
     }
     fprintf(stderr,
             "Usage: %s blocks | tables | layouts | compiled [MOST_PROCESSES]\n"
-            "       %s strategies | batches | groups | rounding | correlators [MOST_EVENTS]\n",
+            "       %s strategies | batches | groups | rounding | correlators | gradients "
+            "[MOST_EVENTS]\n",
             argv[0], argv[0]);
     return EXIT_FAILURE;
 }

@@ -59,6 +59,7 @@ void check_strategies(size_t most_events);
 void check_groups(size_t most_events);
 void check_rounding(size_t most_events);
 void check_correlators(size_t most_events);
+void check_gradients(size_t most_events);
 void check_layouts(size_t most_cases);
 
 #endif

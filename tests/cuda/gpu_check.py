@@ -136,6 +136,7 @@ def steps(folder, rehearsal):
     yield 15, "Groups of flavours", compare("groups", 2000, 2), None
     yield 15, "Rounding and rescue", compare("rounding", 5000, 2), None
     yield 10, "Correlators and amplitudes", compare("correlators", 2000, 3), None
+    yield 10, "Gradients", compare("gradients", 2000, 3), None
     cuts = ["--sqrt-s", "1000", "--pt-min", "20", "--eta-max", "2.5", "--json"]
     run = ["--rel-error", size(0.001, 0.02), "--gpus", "1", "--block", size(65536, 256)]
     command = [folder / TOOL, "integrate", "g g > t t~ g", *cuts, *run]

@@ -50,14 +50,16 @@ if have_cuda
     dependencies: caller_dep,
   )
   cuda_compare = executable('compare',
-    'compare.c', 'compare_batches.c', 'compare_correlators.c', 'compare_groups.c',
-    'compare_layouts.c', 'compare_rounding.c', 'compare_strategies.c', 'comparing.c',
+    'compare.c', 'compare_batches.c', 'compare_correlators.c', 'compare_gradients.c',
+    'compare_groups.c', 'compare_layouts.c', 'compare_rounding.c', 'compare_strategies.c',
+    'comparing.c',
     dependencies: caller_dep,
   )
   test('cuda_blocks', cuda_compare, args: 'blocks', kwargs: on_double)
   test('cuda_groups', cuda_compare, args: ['groups', '300'], kwargs: on_double)
   test('cuda_rounding', cuda_compare, args: ['rounding', '300'], kwargs: on_double)
   test('cuda_correlators', cuda_compare, args: ['correlators', '50'], kwargs: on_double)
+  test('cuda_gradients', cuda_compare, args: ['gradients', '50'], kwargs: on_double)
   test('cuda_layouts', cuda_compare, args: 'layouts', kwargs: on_double)
   test('cuda_tables', cuda_compare, args: 'tables', kwargs: on_double)
   test('cuda_strategies', cuda_compare, args: 'strategies', kwargs: on_double)

@@ -132,6 +132,17 @@ def test_helicities(process: bgme.Process) -> None:
             table(2**64)
 
 
+def test_gradient_gives_the_scaling_of_a_massless_process() -> None:
+    process = bgme.Process("g g > g g g")
+    momenta = 60.0 * np.array(
+        [[6, 0, 0, 6], [6, 0, 0, -6], [3, 3, 0, 0], [4, 0, 4, 0], [5, -3, -4, 0]]
+    )
+    me2, gradient = process.value_and_gradient([momenta, 2 * momenta])
+    assert gradient.shape == (2, 5, 4)
+    assert_array_equal(me2, process.evaluate([momenta, 2 * momenta]))
+    assert_allclose((gradient * momenta).sum(axis=(1, 2)), me2 * [-2, -1], rtol=1e-12)
+
+
 def test_choices(process: bgme.Process) -> None:
     random = np.random.default_rng(1).random((12, 2))
     choice = process.choose(MOMENTA, random=random)

@@ -1,4 +1,5 @@
 support_library = static_library('support', 'correlations.c', 'events.c', 'settings.c', 'singular.c', 'table.c',
+  'tangents.c',
   c_args: '-DREFERENCE_DIR="@0@"'.format(meson.project_source_root() / 'tests' / 'reference'),
   include_directories: internal_include,
 )

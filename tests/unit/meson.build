@@ -1,5 +1,5 @@
 # These look inside the library, so they link to the static one.
-foreach name, more : {'colour': [], 'graph': [], 'model': [], 'schedule': ['verifier.c']}
+foreach name, more : {'colour': [], 'graph': [], 'model': [], 'reverse': [], 'schedule': ['verifier.c']}
   test('unit_' + name,
     executable('test_' + name, 'test_' + name + '.c', more,
       dependencies: [support_dep, cmocka_dep],

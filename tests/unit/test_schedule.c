@@ -69,6 +69,12 @@ TEST(nor_do_those_with_a_fourier_transform_or_many_rows)
     verify("u u~ > d d~ s s~ g", "", BGME_FOR_VALUES);
 }
 
+TEST(nor_do_gradients_that_compute_currents_again)
+{
+    verify("u u~ > d d~ 3g", "", BGME_FOR_GRADIENTS);
+    verify("u u~ > t t~ z g", "colour=cd", BGME_FOR_GRADIENTS);
+}
+
 TEST(the_verifier_finds_each_kind_of_fault)
 {
     test_plan t;
@@ -123,6 +129,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_program_reads_a_cell_before_it_is_written_or_after_it_is_freed),
         cmocka_unit_test(nor_do_those_with_a_fourier_transform_or_many_rows),
+        cmocka_unit_test(nor_do_gradients_that_compute_currents_again),
         cmocka_unit_test(the_verifier_finds_each_kind_of_fault),
         cmocka_unit_test(cells_are_reused_and_spreading_shrinks_the_arena),
     };

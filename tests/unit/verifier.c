@@ -38,7 +38,7 @@ static void store(cell *at, lane value)
     if (is_in_arena(at)) unchecked_store(at, value);
 }
 
-#include "lib/core/kernels/run.h"
+#include "lib/core/kernels/reverse.h"
 
 static void poison(cell *arena, size_t first, size_t end)
 {
@@ -79,13 +79,14 @@ verdict verify_program(const bgme_plan *plan, const bgme_program *program,
              next_freed++) {
             const bgme_freed_block block = freed->blocks.items[next_freed];
             poison(arena, block.at, (size_t)block.at + block.n_cells);
+            poison(arena + program->adjoints, block.at, (size_t)block.at + block.n_cells);
         }
         if (op ==
             program->n_double_ops) { /* Single precision gets only the cells before the squares. */
             poison(arena, program->squares, n_cells);
             watch.end = arena + program->n_single_cells;
         }
-        run_ops(program, op, op + 1, arena);
+        run_either_way(program, program->ops + op, arena);
         if (watch.fault) break;
     }
     const bgme_kept_amplitudes *kept = &program->signature.kept;
@@ -93,6 +94,8 @@ verdict verify_program(const bgme_plan *plan, const bgme_program *program,
     const size_t width = bgme_plan_columns(plan) * (size_t)plan->n_complex_parts;
     for (size_t i = 0; i < (size_t)kept->n_sectors * kept->n_rows * width; i++)
         value += pow(load(arena + program->squares + i / width * kept->row_stride + i % width), 2);
+    for (int i = 0; program->adjoints && i < 4 * program->signature.n_legs; i++)
+        value += load(arena + program->adjoints + i);
     free(arena);
     return (verdict){watch.fault, op, value};
 }

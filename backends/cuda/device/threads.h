@@ -8,6 +8,7 @@ typedef double real;
 #include "backends/cuda/device/lane.h"
 #include "lib/core/kernels/amplitudes.h"
 #include "lib/core/kernels/event.h"
+#include "lib/core/kernels/gradient.h"
 #include "lib/core/kernels/run.h"
 #include "lib/core/kernels/sample.h"
 
@@ -66,6 +67,10 @@ BGME_KERNEL void store_results(const bgme_launch *launch, size_t first, size_t e
     const judgement v = judge_rounding(signature, r, sum, status);
     finish_event(signature, &launch->events, event, sum * (d ? weight * d->weight : weight),
                  (int)v.status, v.error2);
+    if (!program->adjoints) return;
+    for (size_t i = first; i < end; i++)
+        add_gradient_share(program, &launch->events, i, arena_of(launch, i), 0, weight, d);
+    finish_gradient(program, &launch->events, event);
 }
 
 /* A draw depends on the event alone, so each kernel that needs it makes it anew. */

@@ -6,7 +6,8 @@
 
 /* The output of nvcc for the .cu files in device/. */
 extern const unsigned long long bgme_cuda_kernels[], bgme_cuda_single[], bgme_cuda_draws[],
-    bgme_cuda_blocks[], bgme_cuda_single_blocks[], bgme_cuda_routes[], bgme_cuda_double_double[];
+    bgme_cuda_blocks[], bgme_cuda_single_blocks[], bgme_cuda_routes[], bgme_cuda_double_double[],
+    bgme_cuda_gradient[];
 
 static bgme_gpu gpus[BGME_MAX_GPUS];
 static pthread_mutex_t gpus_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -92,8 +93,8 @@ static bgme_status ask_for_shared_memory(bgme_gpu *gpu, CUfunction kernel)
 static bgme_status load_kernels(bgme_gpu *gpu)
 {
     const void *const fatbins[BGME_N_FATBINS] = {
-        bgme_cuda_kernels,       bgme_cuda_single, bgme_cuda_draws,        bgme_cuda_blocks,
-        bgme_cuda_single_blocks, bgme_cuda_routes, bgme_cuda_double_double};
+        bgme_cuda_kernels,       bgme_cuda_single, bgme_cuda_draws,         bgme_cuda_blocks,
+        bgme_cuda_single_blocks, bgme_cuda_routes, bgme_cuda_double_double, bgme_cuda_gradient};
 #define KERNEL(name) {0, "bgme_" #name, &gpu->name},
 #define ROUTE_KERNEL(name) {5, "bgme_" #name, &gpu->name},
     const struct {
@@ -105,6 +106,7 @@ static bgme_status load_kernels(bgme_gpu *gpu)
                    {3, BGME_EXPANDED(BGME_BLOCK_KERNEL_DOUBLE), &gpu->run_blocks[0]},
                    {4, BGME_EXPANDED(BGME_BLOCK_KERNEL_SINGLE), &gpu->run_blocks[1]},
                    {6, "bgme_run_double_double_lane", &gpu->run_double_double_lane},
+                   {7, "bgme_run_gradient_lane", &gpu->run_gradient_lane},
                    BGME_CUDA_KERNELS(KERNEL) BGME_ROUTE_KERNELS(ROUTE_KERNEL)};
     for (int i = 0; i < BGME_N_FATBINS; i++) {
         CUmodule module;

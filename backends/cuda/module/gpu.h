@@ -11,7 +11,7 @@
 
 #define BGME_KERNEL_HANDLE(name) CUfunction name;
 
-enum { BGME_N_FATBINS = 7 };
+enum { BGME_N_FATBINS = 8 };
 
 typedef struct bgme_gpu {
     int number;
@@ -24,7 +24,7 @@ typedef struct bgme_gpu {
     CUmodule modules[BGME_N_FATBINS];
     BGME_CUDA_KERNELS(BGME_KERNEL_HANDLE)
     BGME_ROUTE_KERNELS(BGME_KERNEL_HANDLE)
-    CUfunction run_single_lane, run_double_double_lane, draw;
+    CUfunction run_single_lane, run_double_double_lane, run_gradient_lane, draw;
     CUfunction run_blocks[2]; /* In double precision, and in single. */
     /* Working memory is taken and returned in stream order. The driver so reuses it at once on one
      * stream and when it is safe on another, and the host never waits. */

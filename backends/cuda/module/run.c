@@ -208,10 +208,12 @@ static bgme_status enqueue_chunk(const bgme_runner *runner, const bgme_variant *
     if (walks(&variant->program))
         return bgme_gpu_launch(gpu->walk_lane, &launch, smaller(n_lanes, gpu->resident_lanes),
                                stream);
+    const bool reverses = variant->program.adjoints && !variant->program.n_double_double_cells;
     BGME_TRY(bgme_gpu_launch(gpu->begin_lane, &launch, n_lanes, stream));
     BGME_TRY(runner->blas ? bgme_blas_run(runner->blas, &launch, variant->group_warps,
                                           bgme_device_pointer(memory), stream)
-                          : bgme_gpu_launch(gpu->run_lane, &launch, n_lanes, stream));
+                          : bgme_gpu_launch(reverses ? gpu->run_gradient_lane : gpu->run_lane,
+                                            &launch, n_lanes, stream));
     if (runner->blocks) BGME_TRY(bgme_blocks_enqueue(runner->blocks, &launch, stream));
     if (variant->program.n_double_ops < variant->program.n_ops)
         BGME_TRY(bgme_gpu_launch(variant->program.n_single_cells ? gpu->run_single_lane

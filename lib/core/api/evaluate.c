@@ -1,5 +1,6 @@
 /* Checks a batch, hands it on, and explains its first bad event. */
 #include "lib/core/api/correlations.h"
+#include "lib/core/api/derivatives.h"
 #include "lib/core/runtime/routing.h"
 #include "lib/core/support/fpenv.h"
 #include "lib/core/support/sized.h"
@@ -30,6 +31,7 @@ static void describe_events(const bgme_process *process, const bgme_batch *batch
     e->colour_tags = batch->colour_tags;
     e->helicity_values = batch->helicity_values;
     e->rounding_errors = batch->rounding_errors;
+    e->momentum_gradient = batch->momentum_gradient;
     e->first_opinion = NULL;
     e->n_legs = process->rows.legs;
     e->n_randoms = process->rows.randoms;
@@ -125,6 +127,10 @@ static bgme_status run(const bgme_process *process, const bgme_batch *batch)
     describe_events(process, batch, &events);
     if (bgme_batch_correlates(batch)) {
         const bgme_status status = bgme_describe_correlations(process, batch, &events);
+        if (status != BGME_OK) return status;
+    }
+    if (batch->momentum_gradient) {
+        const bgme_status status = bgme_check_gradient(&group->options);
         if (status != BGME_OK) return status;
     }
     const bool draws =

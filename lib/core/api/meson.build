@@ -1,5 +1,6 @@
 core_sources += files(
   'correlations.c',
+  'derivatives.c',
   'emit.c',
   'evaluate.c',
   'facts.c',

@@ -26,6 +26,7 @@ static const char *what_rules_blocks_out(const bgme_plan *plan)
     if (options->colour_sum == BGME_COLOUR_SUM_CUBLAS) return "colour_sum=cublas";
     if (plan->signature.strategy.colour == BGME_COLOUR_SAMPLED) return "colour=co-sampled";
     if (plan->method.keeps_squares) return "each helicity or flow has a value of its own";
+    if (plan->method.differentiates) return "a gradient needs a reverse sweep";
     for (size_t i = 0; i < plan->graph.terms.count; i++)
         if (plan->graph.terms.items[i].kernel == BGME_OP_EPSILON)
             return "a vertex has the tensor epsilon";

@@ -98,7 +98,8 @@ typedef struct bgme_leg_op {
     uint8_t antiparticle, half;
     uint8_t circular; /* A vector's states are helicities, and so complex. */
     uint8_t massive;
-    uint8_t off_shell, unused; /* For a resonance, `mass` is the cell that holds 1/p^2. */
+    uint8_t off_shell;      /* For a resonance, `mass` is the cell that holds 1/p^2. */
+    uint8_t keeps_helicity; /* In reverse: whether the state turns with its momentum. */
 } bgme_leg_op;
 
 /* `count` rows of `width` cells each, `stride` apart. */
@@ -124,6 +125,12 @@ typedef struct bgme_rows_op {
 /* Numbers a kernel's variants: whether the output is fresh, and the states of a and of b if they
  * are 1 or 2, else 0. Kernels from BGME_OP_WEDGE on have only the first. */
 #define BGME_STEP(kernel, fresh, a, b) (((2 * (kernel) + (fresh)) * 3 + (a)) * 3 + (b))
+
+/* A program for a gradient has an adjoint for each cell: the derivative of the sum of the squares
+ * with respect to it. An operation with this bit in its kernel runs in reverse, and adds to the
+ * adjoints of its operands. A leg then has its momentum at `at`, BGME_OP_ZERO zeroes adjoints, and
+ * BGME_OP_SQUARE runs both ways. */
+enum { BGME_REVERSED = 0x100 };
 
 typedef struct bgme_op {
     uint16_t kernel; /* A bgme_kernel. */
@@ -207,7 +214,8 @@ typedef struct bgme_cost {
 typedef struct bgme_program {
     bgme_signature signature;
     int spread; /* Lane number `event << spread | choice` has bit i of choice in choice cell i. */
-    uint32_t n_cells, n_single_cells, n_double_double_cells, unused;
+    uint32_t n_cells, n_single_cells, n_double_double_cells;
+    uint32_t adjoints; /* How far each cell's adjoint is from it, or 0; see BGME_REVERSED. */
     /* The squares, one per column of the amplitudes: n_runs runs of run_length cells. */
     uint32_t squares, n_runs, run_length;
     size_t n_ops, n_maps, n_constants, n_couplings;
@@ -254,6 +262,7 @@ typedef struct bgme_events {
     const double *spin_vectors;
     double *colour_correlations, *spin_tensors, *spin_correlations, *amplitudes, *density_matrices;
     uint64_t density_legs;
+    double *momentum_gradient;
     /* For those outputs: the values from an earlier pass, which are NaN for bad events. */
     const double *known_values;
     /* The values from a first run in double-double precision. This run rounds differently, and only

@@ -49,7 +49,7 @@ BGME_KERNEL void mix_rows(cell *first, uint32_t width, const uint32_t *row, cons
 {
     for (uint32_t w = 0; w < width; w++) {
         cell *at = first + w;
-        lane y[8];
+        lane y[8] = {splat(0)};
         BGME_UNROLL
         for (int j = 0; j < radix; j++) {
             const lane x = load(at + row[j]);
@@ -114,12 +114,20 @@ typedef struct colour_block {
     cell *squares;
 } colour_block;
 
+BGME_KERNEL colour_block block_of(const bgme_program *program, const bgme_op *op, cell *arena)
+{
+    const colour_block block = {&op->rows, program->maps + op->rows.map,
+                                program->constants + op->rows.matrix, arena + op->rows.at,
+                                arena + op->out};
+    return block;
+}
+
 /* `rows` rows of y = U x from row `first` on, in `columns` columns, held in registers. */
-BGME_KERNEL void square_tile(const colour_block *block, uint32_t first, int rows, int columns)
+BGME_KERNEL void square_tile(const colour_block *block, uint32_t first, int rows, int columns,
+                             lane y[4][BGME_TILE_COLUMNS])
 {
     const size_t side = block->op->count;
     const double *u = block->matrix + first * side;
-    lane y[4][BGME_TILE_COLUMNS];
     BGME_UNROLL
     for (int r = 0; r < rows; r++) {
         BGME_UNROLL
@@ -154,19 +162,18 @@ BGME_KERNEL void square_columns(colour_block *block, int columns)
 {
     const uint32_t rank = block->op->rank;
     uint32_t row = 0;
+    lane y[4][BGME_TILE_COLUMNS];
     for (; row + BGME_TILE_ROWS <= rank; row += BGME_TILE_ROWS)
-        square_tile(block, row, BGME_TILE_ROWS, columns);
-    if (BGME_TILE_ROWS > 2 && row + 2 <= rank) square_tile(block, row, 2, columns), row += 2;
-    if (row < rank) square_tile(block, row, 1, columns);
+        square_tile(block, row, BGME_TILE_ROWS, columns, y);
+    if (BGME_TILE_ROWS > 2 && row + 2 <= rank) square_tile(block, row, 2, columns, y), row += 2;
+    if (row < rank) square_tile(block, row, 1, columns, y);
     block->amplitudes += columns;
     block->squares += columns;
 }
 
 BGME_KERNEL void square(const bgme_program *program, const bgme_op *op, cell *arena)
 {
-    colour_block block = {&op->rows, program->maps + op->rows.map,
-                          program->constants + op->rows.matrix, arena + op->rows.at,
-                          arena + op->out};
+    colour_block block = block_of(program, op, arena);
     uint32_t left = op->rows.width;
     for (; left >= BGME_TILE_COLUMNS; left -= BGME_TILE_COLUMNS)
         square_columns(&block, BGME_TILE_COLUMNS);

@@ -107,6 +107,9 @@ BGME_KERNEL void unpack_event(const bgme_route *route, const bgme_events *packed
             k < route->n_helicities
                 ? packed->helicity_values[slot * all->n_helicities + target_helicity(route, k)]
                 : 0;
+    for (size_t leg = 0; all->momentum_gradient && leg < all->n_legs; leg++)
+        copy_item(all->momentum_gradient, event * all->n_legs + leg, packed->momentum_gradient,
+                  slot * all->n_legs + target_leg(route, leg), 4);
     unpack_correlations(route, packed, slot, all, event);
 }
 
@@ -126,6 +129,7 @@ BGME_KERNEL void reject_event(const bgme_events *all, size_t event)
     fill_row(all->spin_tensors, event, 16 * all->n_legs2, false);
     fill_row(all->amplitudes, event, 2 * all->n_amplitudes, false);
     fill_row(all->density_matrices, event, 2 * all->n_density_entries, false);
+    fill_row(all->momentum_gradient, event, 4 * all->n_legs, false);
 }
 
 #endif

@@ -15,10 +15,8 @@ BGME_KERNEL states resolve(const bgme_program *program, const cell *arena, bgme_
     return s;
 }
 
-/* What a loop would test is passed as constants, so that each value gets a loop of its own. A count
- * of 0 leaves the number of states to the operation. */
-BGME_KERNEL void run_product_as(const bgme_program *program, const bgme_op *op, cell *arena,
-                                bgme_kernel kernel, bool fresh, int a_count, int b_count)
+BGME_KERNEL product product_of(const bgme_program *program, const bgme_op *op, cell *arena,
+                               bool fresh, int a_count, int b_count)
 {
     const bgme_product_op *operands = &op->product;
     const product p = {operands,
@@ -30,6 +28,16 @@ BGME_KERNEL void run_product_as(const bgme_program *program, const bgme_op *op, 
                        resolve(program, arena, operands->c, 0),
                        operands->others,
                        fresh};
+    return p;
+}
+
+/* What a loop would test is passed as constants, so that each value gets a loop of its own. A count
+ * of 0 leaves the number of states to the operation. */
+BGME_KERNEL void run_product_as(const bgme_program *program, const bgme_op *op, cell *arena,
+                                bgme_kernel kernel, bool fresh, int a_count, int b_count)
+{
+    const bgme_product_op *operands = &op->product;
+    const product p = product_of(program, op, arena, fresh, a_count, b_count);
     switch (kernel) {
     case BGME_OP_SCALE_SCALAR: scale_scalar(&p); break;
     case BGME_OP_SCALE_VECTOR: scale_four(&p, false); break;

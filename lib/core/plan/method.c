@@ -12,7 +12,10 @@ static bgme_options adapt(bgme_options o, bgme_purpose purpose)
         break;
     case BGME_FOR_AMPLITUDES:
     case BGME_FOR_CORRELATORS:
+    case BGME_FOR_GRADIENTS:
+    case BGME_FOR_GRADIENTS_AT_FIXED_HELICITIES:
         if (purpose == BGME_FOR_AMPLITUDES) o.helicity = BGME_HELICITY_RESOLVED;
+        if (purpose == BGME_FOR_GRADIENTS_AT_FIXED_HELICITIES) o.helicity = BGME_HELICITY_FIXED;
         if (o.precision != BGME_PRECISION_DOUBLE_DOUBLE) o.precision = BGME_PRECISION_DOUBLE;
         break;
     case BGME_FOR_LISTING:
@@ -82,6 +85,8 @@ bgme_method bgme_method_resolve(const bgme_options *options, bgme_purpose purpos
     bgme_options o = adapt(*options, purpose);
     const bool is_general = !structure->traits.is_standard;
     if (is_general && BGME_SAMPLES_COLOURS(o.colour)) o.colour = BGME_COLOUR_SUMMED;
+    const bool differentiates =
+        purpose == BGME_FOR_GRADIENTS || purpose == BGME_FOR_GRADIENTS_AT_FIXED_HELICITIES;
     bgme_method method = {
         .colour = o.colour,
         .helicity = o.helicity,
@@ -92,12 +97,13 @@ bgme_method bgme_method_resolve(const bgme_options *options, bgme_purpose purpos
         .keeps_amplitudes = purpose == BGME_FOR_CORRELATORS  ? BGME_KEPT_FOR_CORRELATORS
                             : purpose == BGME_FOR_AMPLITUDES ? BGME_KEPT_FOR_AMPLITUDES
                                                              : BGME_KEPT_FOR_NOTHING,
+        .differentiates = differentiates,
         .single_currents = o.precision == BGME_PRECISION_FLOAT,
         .single_colour_sum =
             o.precision == BGME_PRECISION_FLOAT || o.precision == BGME_PRECISION_MIXED,
         .double_double = o.precision == BGME_PRECISION_DOUBLE_DOUBLE,
         .estimates_rounding = o.rescue != BGME_OFF && o.precision != BGME_PRECISION_DOUBLE_DOUBLE &&
-                              purpose <= BGME_FOR_FIXED_HELICITIES,
+                              (purpose <= BGME_FOR_FIXED_HELICITIES || differentiates),
         .average = o.average == BGME_ON,
         .symmetry_factor = o.symmetry_factor == BGME_ON,
         .timelike_widths_only = o.spacelike_widths == BGME_OFF};

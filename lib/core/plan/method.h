@@ -14,6 +14,8 @@ typedef enum bgme_purpose {
     BGME_FOR_FLOWS,
     BGME_FOR_CORRELATORS,
     BGME_FOR_AMPLITUDES,
+    BGME_FOR_GRADIENTS, /* With the values. */
+    BGME_FOR_GRADIENTS_AT_FIXED_HELICITIES,
     BGME_N_KEPT_PURPOSES,
     BGME_FOR_LISTING = BGME_N_KEPT_PURPOSES, /* The helicities that do not vanish. */
     BGME_FOR_TRIAL,                          /* Finding out which of them are large. */
@@ -46,6 +48,7 @@ typedef struct bgme_method {
     /* Each sector, or each flow, keeps its own squares for a choice among them. */
     bool keeps_squares;
     bgme_kept_use keeps_amplitudes;
+    bool differentiates; /* See program/reversal.h. */
 
     /* Single precision begins after the kinematics, or at the colour sum, or nowhere. */
     bool single_currents, single_colour_sum;

@@ -9,22 +9,34 @@ static void add_constants(bgme_lowering *l, const double *numbers, size_t count)
     l->constants.count += count;
 }
 
+/* The transpose has the transposed steps, from the last to the first. */
+static bgme_stored_mixes store_mixes(bgme_lowering *l, uint32_t slot_cells, bool transposed)
+{
+    bgme_budget *budget = &l->plan->budget;
+    const bgme_fourier *fourier = &l->plan->symmetry.fourier;
+    const bgme_stored_mixes stored = {(uint32_t)l->maps.count, (uint32_t)l->constants.count};
+    add_constants(l, fourier->matrices, fourier->n_numbers);
+    for (size_t m = 0; m < fourier->n_mixes && budget->status == BGME_OK; m++) {
+        const bgme_mix *mix = &fourier->mixes[transposed ? fourier->n_mixes - 1 - m : m];
+        const size_t radix = (size_t)mix->radix;
+        for (size_t i = 0; transposed && i < radix * radix; i++)
+            l->constants.items[stored.matrices + mix->matrix + i] =
+                fourier->matrices[mix->matrix + i % radix * radix + i / radix];
+        BGME_PUSH(budget, l->maps, (uint32_t)radix);
+        BGME_PUSH(budget, l->maps, (uint32_t)mix->matrix);
+        for (size_t i = 0; i < radix; i++) BGME_PUSH(budget, l->maps, mix->slot[i] * slot_cells);
+    }
+    return stored;
+}
+
 bgme_stored_sum bgme_store_sum(bgme_lowering *lowering, const bgme_colour_sum *sum, uint32_t width,
                                uint32_t stride)
 {
     bgme_lowering *l = lowering;
     bgme_budget *budget = &l->plan->budget;
-    const bgme_fourier *fourier = &l->plan->symmetry.fourier;
-    bgme_stored_sum stored = {
-        sum, width, stride, (uint32_t)l->maps.count, (uint32_t)l->constants.count, 0, 0};
-    add_constants(l, fourier->matrices, fourier->n_numbers);
-    for (size_t m = 0; m < fourier->n_mixes; m++) {
-        const bgme_mix *mix = &fourier->mixes[m];
-        BGME_PUSH(budget, l->maps, (uint32_t)mix->radix);
-        BGME_PUSH(budget, l->maps, (uint32_t)mix->matrix);
-        for (int i = 0; i < mix->radix; i++)
-            BGME_PUSH(budget, l->maps, mix->slot[i] * (uint32_t)sum->slice * stride);
-    }
+    const uint32_t slot_cells = (uint32_t)sum->slice * stride;
+    bgme_stored_sum stored = {sum, width, stride, .mixes = store_mixes(l, slot_cells, false)};
+    if (l->plan->method.differentiates) stored.transposed_mixes = store_mixes(l, slot_cells, true);
     stored.block_map = (uint32_t)l->maps.count;
     stored.block_matrices = (uint32_t)l->constants.count;
     for (const bgme_colour_block *block = sum->blocks; block < sum->blocks + sum->n_blocks;
@@ -53,7 +65,8 @@ static void lower_butterflies(bgme_lowering *l, const bgme_stored_sum *s, uint32
 }
 
 /* One operation takes all steps on the rows that they mix, while those are in the cache. */
-static void lower_mixes(bgme_lowering *l, const bgme_stored_sum *s, uint32_t at)
+static void lower_mixes(bgme_lowering *l, const bgme_stored_sum *s, bgme_stored_mixes mixes,
+                        uint32_t at)
 {
     const bgme_fourier *fourier = &l->plan->symmetry.fourier;
     const uint32_t slice = (uint32_t)s->sum->slice;
@@ -63,14 +76,22 @@ static void lower_mixes(bgme_lowering *l, const bgme_stored_sum *s, uint32_t at)
             bgme_lower_op(l, (bgme_op){BGME_OP_MIX, .out = at + row * s->stride,
                                        .rows = {.width = s->width,
                                                 .count = (uint32_t)fourier->n_mixes,
-                                                .map = s->mix_map,
-                                                .matrix = s->mix_matrices}});
+                                                .map = mixes.map,
+                                                .matrix = mixes.matrices}});
 }
 
 void bgme_lower_transform(bgme_lowering *lowering, const bgme_stored_sum *stored, uint32_t at)
 {
     lower_butterflies(lowering, stored, at);
-    lower_mixes(lowering, stored, at);
+    lower_mixes(lowering, stored, stored->mixes, at);
+}
+
+/* The butterflies are symmetric, and commute. */
+void bgme_lower_transposed_transform(bgme_lowering *lowering, const bgme_stored_sum *stored,
+                                     uint32_t at)
+{
+    lower_mixes(lowering, stored, stored->transposed_mixes, at);
+    lower_butterflies(lowering, stored, at);
 }
 
 void bgme_lower_squares(bgme_lowering *lowering, const bgme_stored_sum *stored, uint32_t at,

@@ -4,16 +4,10 @@
 #include "lib/core/program/schedule.h"
 #include "lib/core/program/contractions.h"
 #include "lib/core/program/cost.h"
-#include "lib/core/program/lower_sum.h"
+#include "lib/core/program/reversal.h"
 #include "lib/core/support/error.h"
 
 #include <stdlib.h>
-
-/* Freed blocks of one size. */
-typedef struct free_list {
-    uint32_t n_cells;
-    BGME_ARRAY(uint32_t) blocks;
-} free_list;
 
 typedef struct scheduler {
     bgme_lowering lowering;
@@ -22,47 +16,16 @@ typedef struct scheduler {
     uint32_t *uses_left;  /* By node. */
     bgme_cost *tree_cost; /* By node: with all its operands computed anew. */
     bgme_cost unmerged_cost;
-    size_t n_cells;
-    BGME_ARRAY(free_list) free_lists;
-    bgme_freed_cells *freed; /* If not NULL, blocks go here instead. */
-    bgme_stored_sum *sums;   /* By colour sum. */
-    bgme_place row;          /* The first row of the amplitudes. */
+    bgme_cells cells;
+    bgme_reversal reversal;
+    bgme_stored_sum *sums; /* By colour sum. */
+    bgme_place row;        /* The first row of the amplitudes. */
     uint32_t width, row_stride;
     uint32_t row_cells; /* Of one sector. */
-    uint32_t squares, n_squares, accumulators;
+    uint32_t squares, n_squares, accumulators, adjoints;
     size_t n_double_ops, n_double_cells, n_single_cells;
     size_t estimate_end; /* Of the cells that the estimate of the rounding error works in. */
 } scheduler;
-
-static uint32_t extend(scheduler *s, size_t n_cells)
-{
-    s->n_cells += n_cells;
-    return (uint32_t)(s->n_cells - n_cells);
-}
-
-static uint32_t allocate(scheduler *s, size_t n_cells)
-{
-    for (size_t i = 0; i < s->free_lists.count; i++) {
-        free_list *list = &s->free_lists.items[i];
-        if (list->n_cells == n_cells && list->blocks.count)
-            return list->blocks.items[--list->blocks.count];
-    }
-    return extend(s, n_cells);
-}
-
-static void deallocate(scheduler *s, uint32_t at, uint32_t n_cells)
-{
-    if (s->freed) {
-        BGME_PUSH(s->budget, s->freed->blocks,
-                  (bgme_freed_block){s->lowering.ops.count, at, n_cells});
-        return;
-    }
-    size_t i = 0;
-    while (i < s->free_lists.count && s->free_lists.items[i].n_cells != n_cells) i++;
-    if (i == s->free_lists.count)
-        BGME_PUSH(s->budget, s->free_lists, (free_list){.n_cells = n_cells});
-    if (i < s->free_lists.count) BGME_PUSH(s->budget, s->free_lists.items[i].blocks, at);
-}
 
 static void count_uses(scheduler *s)
 {
@@ -91,8 +54,7 @@ static void release_operands(scheduler *s, const bgme_term *term, bgme_cost *tre
         const bgme_node_id id = term->operand[i];
         bgme_cost_add(tree_cost, s->tree_cost[id], 1);
         if (--s->uses_left[id] || !s->plan->graph.nodes.items[id].n_terms) continue;
-        const bgme_place place = bgme_lowering_place(&s->lowering, id);
-        deallocate(s, place.at, bgme_lowering_cells(&s->lowering, place));
+        if (!bgme_reversal_keeps(&s->reversal, id)) bgme_cells_free(&s->cells, &s->lowering, id);
     }
 }
 
@@ -111,8 +73,7 @@ static void compute(scheduler *s, bgme_node_id id)
     if (!node->n_terms || s->lowering.at[id]) return;
     const bgme_term *terms = s->plan->graph.terms.items + node->first_term;
     for (uint32_t t = 0; t < node->n_terms; t++) compute_operands(s, &terms[t]);
-    bgme_place place = bgme_lowering_place(&s->lowering, id);
-    place.at = s->lowering.at[id] = allocate(s, bgme_lowering_cells(&s->lowering, place));
+    const bgme_place place = bgme_cells_take(&s->cells, &s->lowering, id);
     for (uint32_t t = 0; t < node->n_terms; t++)
         add_term(s, &terms[t], place, t == 0, &s->tree_cost[id]);
 }
@@ -146,6 +107,7 @@ static int32_t cells_between(const scheduler *s, uint32_t from_row, uint32_t to_
     return (int32_t)((to_row - from_row) * s->row_stride);
 }
 
+/* Without `written`, in reverse. */
 static void add_contraction(scheduler *s, const bgme_contraction *c, uint32_t first_row,
                             bool *written)
 {
@@ -156,6 +118,10 @@ static void add_contraction(scheduler *s, const bgme_contraction *c, uint32_t fi
     if (others.twin) term.kernel = BGME_OP_TWIN_DOT, term.opposite = c->twin_opposite;
     bgme_place row = s->row;
     row.at = first_row + c->row * s->row_stride;
+    if (!written) {
+        bgme_reverse_contraction(&s->reversal, &term, row, others);
+        return;
+    }
 
     compute_operands(s, &term);
     if (written[c->row] != written[c->twin_row])
@@ -185,6 +151,16 @@ static void schedule_amplitudes(scheduler *s, size_t index)
         if (!written[row]) bgme_lower_zero(&s->lowering, first_row + row * s->row_stride, s->width);
 done:
     free(written);
+    free(contractions);
+}
+
+static void schedule_reverse_amplitudes(scheduler *s, size_t index)
+{
+    size_t count = 0;
+    bgme_contraction *contractions =
+        bgme_contractions_create(s->plan, &s->plan->sectors.items[index], &count);
+    for (size_t i = 0; contractions && i < count; i++)
+        add_contraction(s, &contractions[i], rows_of(s, index), NULL);
     free(contractions);
 }
 
@@ -218,14 +194,20 @@ static void schedule_colour_sum(scheduler *s, size_t index)
     bgme_lower_transform(&s->lowering, sum, rows_of(s, index));
     const uint32_t rows =
         s->accumulators ? schedule_accumulation(s, index, n_rows) : rows_of(s, index);
+    const bool reverses = plan->method.differentiates;
+    if (reverses) bgme_reverse_zero(&s->reversal, rows, n_rows * s->row_stride);
     for (size_t group = 0; group < sector->n_groups; group++) {
         const size_t part = plan->method.chooses_flow    ? group
                             : plan->method.keeps_squares ? index
                                                          : 0;
-        bgme_lower_squares(&s->lowering, sum,
-                           rows + (uint32_t)(group * n_rows / sector->n_groups) * s->row_stride,
-                           s->squares + (uint32_t)part * s->width);
+        const uint32_t at = rows + (uint32_t)(group * n_rows / sector->n_groups) * s->row_stride,
+                       out = s->squares + (uint32_t)part * s->width;
+        if (reverses)
+            bgme_reverse_squares(&s->reversal, sum, at, out);
+        else
+            bgme_lower_squares(&s->lowering, sum, at, out);
     }
+    if (reverses) bgme_reverse_transform(&s->reversal, sum, rows);
 }
 
 static void size_rows(scheduler *s)
@@ -247,8 +229,8 @@ static void schedule_estimate(scheduler *s)
 {
     const bgme_rounding_table *table = &s->plan->rounding;
     for (size_t i = 0; i < table->measures.count; i++) compute(s, table->measures.items[i].node);
-    s->estimate_end = s->n_cells + bgme_lower_estimate(&s->lowering, (uint32_t)s->n_cells);
-    if (s->plan->method.adds_orderings) s->n_cells = s->estimate_end;
+    s->estimate_end = s->cells.count + bgme_lower_estimate(&s->lowering, (uint32_t)s->cells.count);
+    if (s->plan->method.adds_orderings) s->cells.count = s->estimate_end;
 }
 
 /* Gives cells to the squares and the rows. What is handed from double to single precision has to
@@ -259,7 +241,7 @@ static void lay_out_arena(scheduler *s)
     const size_t row_cells =
         (size_t)bgme_plan_amplitude_cells(plan, s->lowering.spread) / s->width * s->row_stride;
     s->row_cells = (uint32_t)row_cells;
-    s->n_cells = plan->graph.n_input_cells;
+    s->cells.count = plan->graph.n_input_cells;
     for (size_t i = 0; i < plan->rounding.measures.count; i++)
         s->uses_left[plan->rounding.measures.items[i].node]++;
     /* Sums of momenta and their squares cancel too much for single precision. */
@@ -267,14 +249,15 @@ static void lay_out_arena(scheduler *s)
                           (plan->method.single_currents ? 1U << BGME_OP_ADD_MOMENTA : 0));
     schedule_estimate(s);
     if (plan->method.keeps_amplitudes) {
-        s->squares = s->row.at = extend(s, plan->sectors.count * row_cells);
+        s->squares = s->row.at = bgme_cells_extend(&s->cells, plan->sectors.count * row_cells);
         s->n_squares = (uint32_t)(plan->sectors.count * row_cells);
         return;
     }
-    if (is_mixed(s)) s->row.at = extend(s, plan->sectors.count * row_cells);
-    s->squares = extend(s, s->n_squares);
-    if (!is_mixed(s)) s->row.at = extend(s, row_cells);
-    if (plan->method.adds_orderings) s->accumulators = extend(s, plan->sectors.count * row_cells);
+    if (is_mixed(s)) s->row.at = bgme_cells_extend(&s->cells, plan->sectors.count * row_cells);
+    s->squares = bgme_cells_extend(&s->cells, s->n_squares);
+    if (!is_mixed(s)) s->row.at = bgme_cells_extend(&s->cells, row_cells);
+    if (plan->method.adds_orderings)
+        s->accumulators = bgme_cells_extend(&s->cells, plan->sectors.count * row_cells);
 }
 
 /* Returns the operation at which single precision would take over. */
@@ -290,10 +273,14 @@ static size_t schedule_sectors(scheduler *s)
     }
     const bool squares = !s->plan->method.keeps_amplitudes;
     if (squares) bgme_lower_zero(&s->lowering, s->squares, s->n_squares);
+    const bool reverses = s->plan->method.differentiates;
+    if (reverses) bgme_reverse_zero(&s->reversal, 0, s->plan->graph.n_input_cells);
     for (size_t i = 0; i < n_sectors && s->budget->status == BGME_OK; i++) {
         if (!is_mixed(s)) schedule_amplitudes(s, i);
         if (squares) schedule_colour_sum(s, i);
+        if (reverses) schedule_reverse_amplitudes(s, i);
     }
+    if (reverses) s->adjoints = bgme_reversal_finish(&s->reversal);
     return handover;
 }
 
@@ -302,24 +289,27 @@ static void schedule(scheduler *s)
     const bgme_plan *plan = s->plan;
     size_rows(s);
     count_uses(s);
+    if (plan->method.differentiates)
+        bgme_reversal_init(&s->reversal, &s->lowering, &s->cells, s->uses_left);
+    if (s->budget->status != BGME_OK) return;
     for (size_t i = 0; i < plan->colour_sums.count; i++)
         s->sums[i] =
             bgme_store_sum(&s->lowering, &plan->colour_sums.items[i], s->width, s->row_stride);
     lay_out_arena(s);
-    const size_t cells_without_currents = s->n_cells, handover = schedule_sectors(s);
+    const size_t cells_without_currents = s->cells.count, handover = schedule_sectors(s);
 
     const bgme_method *method = &plan->method;
     s->n_double_ops = method->double_double       ? 0
                       : method->single_colour_sum ? handover
                                                   : s->lowering.ops.count;
-    s->n_double_cells =
-        method->single_currents || method->double_double ? s->squares + s->n_squares : s->n_cells;
+    s->n_double_cells = method->single_currents || method->double_double ? s->squares + s->n_squares
+                                                                         : s->cells.count;
     if (s->n_double_cells < s->estimate_end) s->n_double_cells = s->estimate_end;
-    s->n_single_cells = plan->method.single_currents ? s->n_cells
+    s->n_single_cells = plan->method.single_currents ? s->cells.count
                         : is_mixed(s)                ? cells_without_currents
                                                      : 0;
     if (s->budget->status == BGME_OK &&
-        (s->n_cells > INT32_MAX || s->lowering.constants.count > UINT32_MAX))
+        (s->cells.count > INT32_MAX || s->lowering.constants.count > UINT32_MAX))
         s->budget->status =
             BGME_FAIL(BGME_ERR_LIMIT, "the plan is too large to address; use fewer legs");
 }
@@ -343,7 +333,8 @@ static void fill_program(scheduler *s, bgme_program *program)
                               .n_cells = (uint32_t)s->n_double_cells,
                               .n_single_cells = (uint32_t)s->n_single_cells,
                               .n_double_double_cells =
-                                  plan->method.double_double ? (uint32_t)s->n_cells : 0,
+                                  plan->method.double_double ? (uint32_t)s->cells.count : 0,
+                              .adjoints = s->adjoints,
                               .squares = s->squares,
                               .n_runs = n_runs,
                               .run_length = s->n_squares / n_runs,
@@ -370,7 +361,7 @@ static bgme_status create_program(bgme_plan *plan, int spread, bgme_freed_cells 
                                   bgme_program **out)
 {
     bgme_budget *budget = &plan->budget;
-    scheduler s = {.plan = plan, .budget = budget, .freed = freed};
+    scheduler s = {.plan = plan, .budget = budget, .cells.freed = freed};
     bgme_lowering_init(&s.lowering, plan, spread);
     s.uses_left = bgme_budget_calloc(budget, plan->graph.nodes.count, sizeof *s.uses_left);
     s.tree_cost = bgme_budget_calloc(budget, plan->graph.nodes.count, sizeof *s.tree_cost);
@@ -379,8 +370,8 @@ static bgme_status create_program(bgme_plan *plan, int spread, bgme_freed_cells 
     *out = bgme_budget_calloc(budget, 1, sizeof **out);
     if (*out) fill_program(&s, *out);
 
-    for (size_t i = 0; i < s.free_lists.count; i++) free(s.free_lists.items[i].blocks.items);
-    free(s.free_lists.items);
+    bgme_reversal_release(&s.reversal);
+    bgme_cells_release(&s.cells);
     free(s.sums);
     free(s.tree_cost);
     free(s.uses_left);

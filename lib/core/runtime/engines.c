@@ -113,8 +113,8 @@ static bgme_status make_engine(bgme_group *group, bgme_family *family, bgme_purp
                    .options = options_of_try(&group->options, try_number),
                    .kept = calloc(1, sizeof *a->kept)};
     if (!a->kept) return BGME_FAIL(BGME_ERR_MEMORY, "out of memory while planning");
-    if (purpose >=
-        BGME_FOR_CORRELATORS) { /* These have no colour sum, and keep too much to compile. */
+    /* These have no plain colour sum, and keep too much to compile. */
+    if (purpose >= BGME_FOR_CORRELATORS) {
         a->options.colour_sum = BGME_COLOUR_SUM_FUSED;
         a->options.compile = BGME_COMPILE_OFF;
     }
@@ -123,9 +123,10 @@ static bgme_status make_engine(bgme_group *group, bgme_family *family, bgme_purp
     a->request.bytes_taken =
         group->catalogue.kept_bytes[try_number * BGME_N_KEPT_PURPOSES + purpose];
     a->request.helicities = &family->helicities;
-    bgme_status status = a->request.method.draws_helicities && try_number == 0
-                             ? bgme_calibrate_helicities(&family->helicities, &a->request)
-                             : BGME_OK;
+    bgme_status status =
+        a->request.method.draws_helicities && purpose == BGME_FOR_VALUES && try_number == 0
+            ? bgme_calibrate_helicities(&family->helicities, &a->request)
+            : BGME_OK;
     bgme_plan *plan = NULL;
     if (status == BGME_OK) status = bgme_plan_create(&a->request, &plan);
     a->plan = plan;

@@ -37,6 +37,7 @@ typedef struct bgme_kept_engine {
 /* An imprecise event is evaluated again: after single precision in double, and after that in
  * double-double. Each of these tries has an engine for each purpose. */
 enum { BGME_MAX_TRIES = 3, BGME_N_KEPT_ENGINES = BGME_MAX_TRIES * BGME_N_KEPT_PURPOSES };
+_Static_assert(BGME_N_KEPT_ENGINES <= 32, "too_large has a bit for each engine");
 
 typedef struct bgme_family {
     bgme_structure structure;

@@ -1,5 +1,22 @@
 #include "lib/core/runtime/passes.h"
 
+#include "backends/arrays.h"
+
+/* On the CPU in double precision, the forward sweep of a gradient has the very bits of the value,
+ * and so saves its pass. */
+static bgme_status find_gradients(const bgme_member *member, const bgme_events *events,
+                                  int try_number, bgme_passes *passes)
+{
+    bgme_group *group = member->handle.group;
+    const bool with_values =
+        bgme_precision_of_try(&group->options, try_number) == BGME_PRECISION_DOUBLE &&
+        strcmp(passes->values->name, "cpu") == 0;
+    return bgme_family_engine(group, member->family,
+                              events->helicities ? BGME_FOR_GRADIENTS_AT_FIXED_HELICITIES
+                                                 : BGME_FOR_GRADIENTS,
+                              try_number, with_values ? &passes->values : &passes->gradients);
+}
+
 bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *events, int try_number,
                              bgme_passes *passes)
 {
@@ -26,6 +43,8 @@ bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *event
     if (status == BGME_OK && bgme_wants_amplitudes(events))
         status =
             bgme_family_engine(group, family, BGME_FOR_AMPLITUDES, try_number, &passes->amplitudes);
+    if (status == BGME_OK && events->momentum_gradient)
+        status = find_gradients(member, events, try_number, passes);
     return status;
 }
 
@@ -72,8 +91,8 @@ static bgme_events without_kept_outputs(bgme_events events)
     return events;
 }
 
-bgme_status bgme_passes_run(const bgme_passes *passes, const bgme_events *events,
-                            bgme_location location, bgme_faults *faults)
+static bgme_status run_all_but_gradients(const bgme_passes *passes, const bgme_events *events,
+                                         bgme_location location, bgme_faults *faults)
 {
     if (!passes->correlators && !passes->amplitudes)
         return run_values_and_choices(passes, events, location, faults);
@@ -95,4 +114,21 @@ bgme_status bgme_passes_run(const bgme_passes *passes, const bgme_events *events
     pass.amplitudes = events->amplitudes;
     pass.density_matrices = events->density_matrices;
     return bgme_engine_run(passes->amplitudes, &pass, location, &known);
+}
+
+bgme_status bgme_passes_run(const bgme_passes *passes, const bgme_events *events,
+                            bgme_location location, bgme_faults *faults)
+{
+    if (!passes->gradients) return run_all_but_gradients(passes, events, location, faults);
+    bgme_events pass = *events;
+    pass.momentum_gradient = NULL;
+    const bgme_status status = run_all_but_gradients(passes, &pass, location, faults);
+    if (status != BGME_OK) return status;
+
+    BGME_EACH_ARRAY(array)
+        if (array->is_output) bgme_array_set(array, &pass, NULL);
+    pass.spin_vectors = NULL;
+    pass.known_values = events->me2;
+    pass.momentum_gradient = events->momentum_gradient;
+    return bgme_engine_run(passes->gradients, &pass, location, &(bgme_faults){0});
 }

@@ -7,8 +7,9 @@
 /* The engines of one call; all but the first may be NULL. */
 typedef struct bgme_passes {
     bgme_engine *values, *all_helicities, *flows, *correlators, *amplitudes;
-    bool has_helicities; /* Whether the values are for definite helicities. */
-    bool runs_twice;     /* For a second opinion on the values. */
+    bgme_engine *gradients; /* NULL too if they come with the values. */
+    bool has_helicities;    /* Whether the values are for definite helicities. */
+    bool runs_twice;        /* For a second opinion on the values. */
 } bgme_passes;
 
 /* Where a batch's arrays are. */

@@ -7,7 +7,7 @@
 #include "tests/cuda/double/routes.h"
 
 #include "backends/cpu/inlining.h"
-#include "backends/cuda/device/threads.h"
+#include "backends/cuda/device/gradient_thread.h"
 
 typedef void kernel_body(const bgme_launch *launch, size_t thread);
 
@@ -26,6 +26,7 @@ static const struct {
                {single_blocks, NULL},
                {"bgme_run_single_lane", double_run_single_lane},
                {"bgme_run_double_double_lane", double_run_double_double_lane},
+               {"bgme_run_gradient_lane", run_gradient_lane},
                BGME_CUDA_KERNELS(KERNEL) BGME_ROUTE_KERNELS(NAME_ALONE)};
 
 enum { N_KERNELS = sizeof kernels / sizeof *kernels };

@@ -26,6 +26,7 @@ def entries(n_legs: int, n_randoms: int, n_helicities: int) -> dict[str, Entry]:
         "chosen_helicities": Entry(np.int8, (n_legs,), True),
         "colour_tags": Entry(np.int32, (n_legs, 2), True),
         "helicity_values": Entry(np.float64, (n_helicities,), True),
+        "momentum_gradient": Entry(np.float64, (n_legs, 4), True),
     }
 
 

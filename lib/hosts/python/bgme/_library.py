@@ -91,6 +91,7 @@ class Batch(ctypes.Structure):
         ("amplitudes", c_void_p),
         ("density_legs", c_uint64),
         ("density_matrices", c_void_p),
+        ("momentum_gradient", c_void_p),
     )
 
 

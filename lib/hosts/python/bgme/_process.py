@@ -112,6 +112,29 @@ class Process:
             random=random,
         )["helicity_values"]
 
+    def value_and_gradient(
+        self,
+        momenta: ArrayLike,
+        *,
+        alpha_s: ArrayLike | None = None,
+        helicities: ArrayLike | None = None,
+        event_ids: ArrayLike | None = None,
+        random: ArrayLike | None = None,
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """As evaluate(), with the gradient in the momenta, which has their shape.
+
+        It is projected on the changes that keep the legs on shell and conserve momentum.
+        """
+        outputs = self._run(
+            momenta,
+            ["momentum_gradient"],
+            alpha_s=alpha_s,
+            helicities=helicities,
+            event_ids=event_ids,
+            random=random,
+        )
+        return outputs["me2"], outputs["momentum_gradient"]
+
     def choose(
         self,
         momenta: ArrayLike,
@@ -192,6 +215,7 @@ class Process:
         chosen_helicities: CudaArray | None = None,
         colour_tags: CudaArray | None = None,
         helicity_values: CudaArray | None = None,
+        momentum_gradient: CudaArray | None = None,
         stream: int | None = None,
     ) -> None:
         """Fill `me2` from momenta of the shape (events, legs, 4), all in GPU memory.
@@ -214,6 +238,7 @@ class Process:
             chosen_helicities=chosen_helicities,
             colour_tags=colour_tags,
             helicity_values=helicity_values,
+            momentum_gradient=momentum_gradient,
         )
         check(library().bgme_evaluate_batch(self._handle, batch))
 
