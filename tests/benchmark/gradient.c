@@ -1,7 +1,7 @@
 /* Times the value with its gradient in the momenta against the value alone. It prints the least CPU
  * time of several rounds, which are taken in turns.
  *
- * Usage: gradient OPTIONS PROCESS... */
+ * Usage: gradient OPTIONS MOST_EVENTS_PER_CALL PROCESS... */
 #include "tests/benchmark/clock.h"
 #include "tests/support/events.h"
 
@@ -14,22 +14,23 @@ static double time_of(const bgme_process *process, const bgme_batch *batch)
 {
     const double start = seconds();
     double n_events = 0;
-    do {
-        check(bgme_evaluate_batch(process, batch));
-        n_events += (double)batch->n_events;
-    } while (seconds() - start < 0.01);
+    for (size_t n_calls = 1; seconds() - start < 0.01; n_calls *= 2) { /* The clock is slow. */
+        for (size_t i = 0; i < n_calls; i++) check(bgme_evaluate_batch(process, batch));
+        n_events += (double)(n_calls * batch->n_events);
+    }
     return (seconds() - start) / n_events;
 }
 
-static void compare(const char *name, const char *options)
+static void compare(const char *name, const char *options, size_t most)
 {
     static double me2[MOST_EVENTS], gradients[MOST_EVENTS * BGME_MAX_LEGS * 4];
     bgme_process *process;
     check(bgme_process_create(name, options, &process));
-    double *momenta = draw_events(process, 1, MOST_EVENTS);
-    bgme_batch batch = {sizeof batch, LEAST_EVENTS, momenta, .me2 = me2};
+    double *momenta = draw_events(process, 1, most);
+    bgme_batch batch = {sizeof batch, most < LEAST_EVENTS ? most : LEAST_EVENTS, momenta,
+                        .me2 = me2};
     const double first = time_of(process, &batch);
-    while (batch.n_events < MOST_EVENTS && first * (double)batch.n_events < 0.005)
+    while (2 * batch.n_events <= most && first * (double)batch.n_events < 0.005)
         batch.n_events *= 2;
     double least[2] = {INFINITY, INFINITY};
     for (int turn = 0; turn < 2 * ROUNDS; turn++) {
@@ -44,10 +45,11 @@ static void compare(const char *name, const char *options)
 
 int main(int argc, char **argv)
 {
-    if (argc < 3) {
-        fputs("usage: gradient OPTIONS PROCESS...\n", stderr);
+    const long most = argc > 3 ? strtol(argv[2], NULL, 10) : 0;
+    if (most < 1 || most > MOST_EVENTS) {
+        fputs("usage: gradient OPTIONS MOST_EVENTS_PER_CALL PROCESS...\n", stderr);
         return EXIT_FAILURE;
     }
-    for (int i = 2; i < argc; i++) compare(argv[i], argv[1]);
+    for (int i = 3; i < argc; i++) compare(argv[i], argv[1], most);
     return EXIT_SUCCESS;
 }
