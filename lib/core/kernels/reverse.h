@@ -7,6 +7,11 @@
 #include "lib/core/kernels/run.h"
 #include "lib/core/kernels/tangent.h"
 
+/* A back end whose values run in the same function can keep reverse_op() out of it. */
+#ifndef BGME_REVERSE_KERNEL
+#define BGME_REVERSE_KERNEL BGME_KERNEL
+#endif
+
 /* Passes the variant as a constant. */
 BGME_KERNEL void reverse_either(const reversed_product *r, bgme_kernel kernel, bool variant)
 {
@@ -37,7 +42,7 @@ BGME_KERNEL void reverse_product(const bgme_program *program, const bgme_op *op,
     }
 }
 
-BGME_KERNEL void reverse_op(const bgme_program *program, const bgme_op *op, cell *arena,
+BGME_REVERSE_KERNEL void reverse_op(const bgme_program *program, const bgme_op *op, cell *arena,
                             bgme_kernel kernel)
 {
     const ptrdiff_t adjoints = program->adjoints;
