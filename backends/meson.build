@@ -35,6 +35,7 @@ foreach isa, flags : isa_flags
       '-DBGME_INTERPRET_SINGLE=bgme_interpret_single_' + isa,
       '-DBGME_INTERPRET_DOUBLE_DOUBLE=bgme_interpret_double_double_' + isa,
       interpret_gradient,
+      '-DBGME_INTERPRET_DOUBLE_DOUBLE_GRADIENT=bgme_interpret_double_double_gradient_' + isa,
       '-DBGME_RUN_EVENTS=bgme_run_' + isa,
       '-DBGME_DRAW_RANGE=bgme_draw_' + isa,
     ]],
@@ -42,6 +43,8 @@ foreach isa, flags : isa_flags
     'single': ['cpu/interpreter.c', interpreter_args + [interpret + 'single_' + isa, '-DBGME_SINGLE']],
     'reverse': ['cpu/reverse.c', interpreter_args + [interpret + isa, interpret_gradient]],
     'double_double': ['cpu/double_double.cpp', [interpret + 'double_double_' + isa]],
+    'double_double_gradient': ['cpu/double_double.cpp',
+      [interpret + 'double_double_gradient_' + isa, '-DBGME_WITH_ADJOINTS']],
   }
     isa_libraries += static_library('bgme_@0@_@1@'.format(name, isa), part[0],
       c_args: library_args + flags + part[1],

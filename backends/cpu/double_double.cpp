@@ -1,4 +1,6 @@
-/* The interpreter in double-double precision. It is built once for each instruction set. */
+/* The interpreter in double-double precision. It is built for each instruction set, with adjoints
+ * and without: beside the reverse kernels, the compiler inlines less and values take a fifth
+ * longer. */
 #include <math.h>
 #include <stddef.h>
 #if BGME_LANES > 2

@@ -27,6 +27,8 @@ bgme_interpret_gradient bgme_interpret_gradient_baseline, bgme_interpret_gradien
 typedef void bgme_interpret_double_double(const bgme_program *program, void *arena, bool jitter);
 bgme_interpret_double_double bgme_interpret_double_double_baseline,
     bgme_interpret_double_double_avx2, bgme_interpret_double_double_avx512;
+bgme_interpret_double_double bgme_interpret_double_double_gradient_baseline,
+    bgme_interpret_double_double_gradient_avx2, bgme_interpret_double_double_gradient_avx512;
 
 /* Makes the draws first ... end - 1. */
 typedef void bgme_draw_range(const bgme_source *source, const bgme_draws *draws, size_t first,

@@ -90,10 +90,12 @@ BGME_KERNEL void run_part(lanes *l, int index, bool last)
     const bgme_program *program = l->program;
     if (program->compiled)
         program->compiled(l->arena, program->couplings);
-    else if (program->n_double_double_cells)
-        BGME_INTERPRET_DOUBLE_DOUBLE(program, l->arena, l->events->first_opinion != NULL);
+    else if (program->adjoints && program->n_double_double_cells)
+        BGME_INTERPRET_DOUBLE_DOUBLE_GRADIENT(program, l->arena, false);
     else if (program->adjoints)
         BGME_INTERPRET_GRADIENT(program, l->arena);
+    else if (program->n_double_double_cells)
+        BGME_INTERPRET_DOUBLE_DOUBLE(program, l->arena, l->events->first_opinion != NULL);
     else
         BGME_INTERPRET(program, 0, program->n_double_ops, l->arena);
     l->parts[index].rounding = load_rounding(&program->signature, l->arena);

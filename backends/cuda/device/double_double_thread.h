@@ -14,6 +14,7 @@ typedef double real;
 #include "backends/cuda/device/lane.h"
 } // namespace plain
 
+#define BGME_WITH_ADJOINTS
 #include "lib/core/kernels/double_double.h"
 #include "lib/core/kernels/run_double_double.h"
 

@@ -43,7 +43,7 @@ BGME_KERNEL void reverse_product(const bgme_program *program, const bgme_op *op,
 }
 
 BGME_REVERSE_KERNEL void reverse_op(const bgme_program *program, const bgme_op *op, cell *arena,
-                            bgme_kernel kernel)
+                                    bgme_kernel kernel)
 {
     const ptrdiff_t adjoints = program->adjoints;
     cell *out = arena + op->out;
