@@ -8,7 +8,7 @@
 enum { N_EVENTS = 3, MOST_LEGS = 5, MOST_HELICITIES = 48 };
 
 typedef struct results {
-    double me2[N_EVENTS], parts[N_EVENTS * MOST_HELICITIES];
+    double me2[N_EVENTS], parts[N_EVENTS * MOST_HELICITIES], gradients[N_EVENTS * MOST_LEGS * 4];
     int8_t helicities[N_EVENTS * MOST_LEGS];
     int32_t tags[N_EVENTS * MOST_LEGS * 2];
 } results;
@@ -32,6 +32,8 @@ static bgme_status evaluate(const trial *t, const bgme_process *handle, results 
                         .chosen_helicities = out->helicities,
                         .colour_tags = out->tags,
                         .helicity_values = out->parts};
+    if (!strstr(t->options, "co-sampled") && !strstr(t->options, "continuous"))
+        batch.momentum_gradient = out->gradients;
     const bgme_status status = bgme_evaluate_batch(handle, &batch);
     batch = (bgme_batch){.size = sizeof batch,
                          .n_events = 1,
