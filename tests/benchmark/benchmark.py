@@ -1,7 +1,8 @@
 """Time bgme, and the peers that are installed, in turns on one core.
 
 All do the same work: |M|^2 in double precision, summed over all colours and helicities. MadGraph
-and pyAmpliCol must reproduce tests/reference to be counted. Nothing is downloaded.
+and pyAmpliCol must reproduce the reference values to be counted, and so must bgme with any model
+but its default. Nothing is downloaded.
 Without a licence for Symbolica, only one pyAmpliCol may run on a machine at a time.
 The results go to table.md, plot.svg and times.json in the output folder.
 """
@@ -18,8 +19,9 @@ from pathlib import Path
 
 import plot
 import report
-from columns import Bgme, Column, Yardstick
+from columns import Bgme, Column, ConvertedSm, Yardstick
 from measure import measure
+from models import BUILT_IN, Models
 from peer_madgraph import MadGraph
 from peer_pyamplicol import PyAmpliCol
 from programs import Cache, NoResult, run
@@ -33,6 +35,12 @@ def program(name: str) -> Path:
     if not (found := shutil.which(name)):
         raise argparse.ArgumentTypeError(f"{name} is not a program")
     return Path(found).absolute()
+
+
+def directory(name: str) -> Path:
+    if not Path(name).is_dir():
+        raise argparse.ArgumentTypeError(f"{name} is not a folder")
+    return Path(name).absolute()
 
 
 def count(text: str) -> int:
@@ -77,6 +85,12 @@ def make_parser() -> argparse.ArgumentParser:
     add("--madgraph", type=program, metavar="PROGRAM", help="mg5_aMC; needs gfortran")
     add("--pyamplicol", type=program, metavar="PYTHON", help="a Python that has it")
     add(
+        "--models",
+        type=directory,
+        metavar="FOLDER",
+        help="has UFO models: sm adds a column, heft lets MadGraph do the HEFT row, and SMEFTsim_topU3l_MwScheme_UFO adds the SMEFT row",
+    )
+    add(
         "--output",
         type=Path,
         default=BUILD / "benchmark",
@@ -120,7 +134,7 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def chosen_rows(wanted: list[str], skipped: list[str]) -> list[Row]:
+def chosen_rows(wanted: list[str], skipped: list[str], models: Models) -> list[Row]:
     rows = all_rows()
 
     def matching(patterns: list[str]) -> set[str]:
@@ -132,28 +146,37 @@ def chosen_rows(wanted: list[str], skipped: list[str]) -> list[Row]:
         return names
 
     names = matching(wanted or ["*"]) - matching(skipped)
+    for row in rows:
+        if row.model not in BUILT_IN and not models.folder(row.model):
+            if row.name in names and row.name in wanted:
+                needed = row.model.partition("-")[0]
+                raise ValueError(
+                    f"{row.name} needs a --models folder that has {needed}"
+                )
+            names.discard(row.name)
     return [row for row in rows if row.name in names]
 
 
-def chosen_columns(arguments: argparse.Namespace) -> list[Column]:
+def chosen_columns(arguments: argparse.Namespace, models: Models) -> list[Column]:
     tool, timeout = arguments.bgme, arguments.timeout
+    setup = tool, timeout, models
     version = run(tool, "--version").split()[-1]
     columns: list[Column] = [
-        Bgme("bgme", f"version {version}, default options, in batches", tool, timeout),
-        Bgme(
-            "one a call", "bgme with one event a call", tool, timeout, "", ["--batch=1"]
-        ),
+        Bgme("bgme", f"version {version}, default options, in batches", *setup),
+        Bgme("one a call", "bgme with one event a call", *setup, "", ["--batch=1"]),
     ]
     for options in arguments.options:
+        columns.append(Bgme(options, "bgme with this, in batches", *setup, options))
+    if models.folder("sm"):
         columns.append(
-            Bgme(options, "bgme with this, in batches", tool, timeout, options)
+            ConvertedSm("UFO sm", "bgme with MadGraph's sm, converted", *setup)
         )
     folder = arguments.cache or arguments.output / "cache"
     cache = Cache(folder.absolute(), arguments.generation_limit)
     if arguments.yardstick:
         columns.append(Yardstick(arguments.yardstick, timeout))
     if arguments.madgraph:
-        columns.append(MadGraph(arguments.madgraph, cache))
+        columns.append(MadGraph(arguments.madgraph, cache, models))
     if arguments.pyamplicol:
         columns.append(PyAmpliCol(arguments.pyamplicol, cache))
     return columns
@@ -168,7 +191,8 @@ def processor() -> str:
 
 
 def benchmark(arguments: argparse.Namespace) -> int:
-    rows = chosen_rows(arguments.rows, arguments.skip)
+    models = Models(arguments.models, arguments.output)
+    rows = chosen_rows(arguments.rows, arguments.skip, models)
     if arguments.list:
         print("\n".join(f"{row.name:18} {row.label}" for row in rows))
         return 0
@@ -176,7 +200,7 @@ def benchmark(arguments: argparse.Namespace) -> int:
         f"CPU µs per event on one core of {processor()}, "
         f"the best of {arguments.rounds} interleaved rounds."
     )
-    results = report.Results(method, chosen_columns(arguments), [])
+    results = report.Results(method, chosen_columns(arguments, models), [])
     arguments.output.mkdir(parents=True, exist_ok=True)
     files = {
         "table.md": report.markdown,

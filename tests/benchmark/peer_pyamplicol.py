@@ -22,8 +22,8 @@ class PyAmpliCol:
         self.about = f"{self.version}, in the better of its modes and batch sizes"
 
     def modes(self, row: Row) -> list[str]:
-        if row.settings:
-            return []  # Its built-in model has no electron mass.
+        if row.model or row.settings:
+            return []  # Its built-in model is the Standard Model, with no electron mass.
         # The compiled mode has no FFT for the colour sum, and falls behind as the colours grow.
         n_coloured = sum(leg[0] in "gudsct" for leg in row.legs)
         if n_coloured > 8:

@@ -6,7 +6,8 @@ import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
-REFERENCE = Path(__file__).resolve().parents[1] / "reference"
+HERE = Path(__file__).resolve().parent
+REFERENCE = HERE.parent / "reference"
 
 
 @dataclass
@@ -20,26 +21,32 @@ class Row:
     # Departures from bgme's default options.
     settings: dict[str, str] = field(default_factory=dict)
     one_helicity: bool = False
+    # Empty for the Standard Model.
+    model: str = ""
 
     @property
     def legs(self) -> list[str]:
-        return self.process.replace(">", " ").split()
+        return [word for word in self.process.split() if not set(word) & set(">=")]
 
     @property
     def label(self) -> str:
         """The process with a run of gluons or photons counted, such as "g g > t t~ 3g"."""
-        incoming, outgoing = (side.split() for side in self.process.split(">"))
+        incoming, outgoing = self.legs[:2], self.legs[2:]
         if (count := outgoing.count(outgoing[-1])) > 1:
             outgoing[-count:] = [f"{count}{outgoing[-1]}"]
         note = ", one helicity" if self.one_helicity else ""
+        if self.model:
+            note += f", {self.name.partition('_')[0].upper()}"
         return " ".join([*incoming, ">", *outgoing]) + note
 
 
-def from_reference(name: str) -> Row:
+def from_reference(name: str, folder: Path = REFERENCE) -> Row:
     row = Row(name, "", [])
-    for line in (REFERENCE / f"{name}.txt").read_text().splitlines():
+    for line in (folder / f"{name}.txt").read_text().splitlines():
         if line.startswith("# process:"):
             row.process = line.partition(":")[2].strip()
+        elif line.startswith("# model:"):
+            row.model = line.partition(":")[2].strip()
         elif line.startswith("# set:"):
             key, value = line.partition(":")[2].strip().split("=")
             row.settings[key] = value
@@ -69,4 +76,10 @@ def all_rows() -> list[Row]:
         *("udx_epveggg", "ddx_uuxccxssx", "epem_mupmum"),
         *("qed_ema_em" + "a" * n for n in range(1, 6)),
     ]
-    return [*map(from_reference, names), one_helicity(7), one_helicity(8)]
+    return [
+        *map(from_reference, names),
+        from_reference("heft_gg_hggg", REFERENCE / "models"),
+        from_reference("smeft_gg_ttxg", HERE),
+        one_helicity(7),
+        one_helicity(8),
+    ]

@@ -66,8 +66,28 @@ class Benchmark(unittest.TestCase):
         ]
         self.assertAlmostEqual(max(times) / 1234.5, 1, delta=0.02)
 
+    def test_a_row_that_needs_a_ufo_is_left_out_without_it(self) -> None:
+        done = self.benchmark("*eft_*")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertRegex(done.stdout, r"g g > h 3g, HEFT \| [\d.]+ \|")
+        self.assertNotIn("SMEFT", done.stdout)
+
+    def test_a_broken_model_is_an_empty_cell(self) -> None:
+        for name in ("sm", "SMEFTsim_topU3l_MwScheme_UFO"):
+            (self.folder / name).mkdir()
+        done = self.benchmark("gg_gg", "smeft_*", f"--models={self.folder}")
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertIn("- g g > 2g, UFO sm: bgme-ufo", done.stdout)
+        self.assertIn("- g g > t t~ g, SMEFT, bgme: bgme-ufo", done.stdout)
+
     def test_bad_arguments_are_named(self) -> None:
-        for arguments in (["gg_squarks"], ["--madgraph", "no-mg5"], ["--rounds", "-1"]):
+        for arguments in (
+            ["gg_squarks"],
+            ["smeft_gg_ttxg"],
+            ["--madgraph", "no-mg5"],
+            ["--models", "no-models"],
+            ["--rounds", "-1"],
+        ):
             done = self.benchmark(*arguments)
             self.assertEqual(done.returncode, 2)
             self.assertIn(arguments[-1], done.stderr.splitlines()[-1])
