@@ -48,6 +48,10 @@ static const bgme_array bgme_arrays[] = {
      BGME_IN_EVENTS(n_density_entries), true},
     {"momentum_gradient", BGME_IN_EVENTS(momentum_gradient), BGME_OF(double, 4),
      BGME_IN_EVENTS(n_legs), true},
+    {"parameter_gradient", BGME_IN_EVENTS(parameter_gradient), BGME_OF(double, 1),
+     BGME_IN_EVENTS(n_variables), true},
+    {"polynomial", BGME_IN_EVENTS(polynomial), BGME_OF(double, 1), BGME_IN_EVENTS(n_coefficients),
+     true},
 };
 
 #define BGME_EACH_ARRAY(array)                                                                     \

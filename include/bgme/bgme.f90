@@ -59,6 +59,11 @@ module bgme
         integer(c_int64_t) :: density_legs = 0
         type(c_ptr) :: density_matrices = c_null_ptr
         type(c_ptr) :: momentum_gradient = c_null_ptr
+        type(c_ptr) :: parameter_gradient = c_null_ptr
+        type(c_ptr) :: polynomial = c_null_ptr
+        integer(c_size_t) :: n_parameter_sets = 0
+        type(c_ptr) :: parameter_sets = c_null_ptr
+        type(c_ptr) :: set_values = c_null_ptr
     end type
 
     ! Functions that Fortran can call as they are.

@@ -125,6 +125,19 @@ typedef struct bgme_batch {
      *  projected on the changes that keep the legs on shell and conserve momentum. For such a
      *  change, |M|^2 changes by the plain sum of products. See docs/derivatives.md. */
     double *momentum_gradient;
+
+    /* The rest are in the n parameters c_1 ... c_n of the option `variables`, and need exact sums.
+     */
+
+    /** Out: [n_events][n], the derivatives of |M|^2 in each. */
+    double *parameter_gradient;
+    /** Out: [n_events][(n + 1) (n + 2) / 2], the coefficient of c_i c_j in |M|^2 at i + j (j + 1) /
+     * 2, for i <= j and with c_0 = 1. The amplitude must be linear in the variables. */
+    double *polynomial;
+    size_t n_parameter_sets;
+    const double *parameter_sets; /**< In: [n_parameter_sets][n]. */
+    /** Out: [n_events][n_parameter_sets], that polynomial at each set. Only in host memory. */
+    double *set_values;
 } bgme_batch;
 
 /* The library */
@@ -219,8 +232,8 @@ BGME_API int bgme_process_pdg(const bgme_process *process, int leg);
 /** The mass of a leg in GeV; NaN if there is no such leg. */
 BGME_API double bgme_process_mass(const bgme_process *process, int leg);
 
-/** The lowest and highest power of alpha_s in |M|^2. In each term of the built-in models, the
- * powers of alpha_s and alpha add up to n_legs - 2. */
+/** The lowest and highest power of alpha_s in |M|^2, rounded outwards. In each term of the Standard
+ * Model, the powers of alpha_s and alpha add up to n_legs - 2. */
 BGME_API bgme_status bgme_process_alpha_s_powers(const bgme_process *process, int *lowest,
                                                  int *highest);
 

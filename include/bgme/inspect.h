@@ -55,6 +55,9 @@ BGME_API int bgme_process_quantum_numbers(const bgme_process *process, int pdg, 
 /** The name of a parameter of the model, counted from 0; NULL after the last. */
 BGME_API const char *bgme_process_parameter_name(const bgme_process *process, int index);
 
+/** The name of a parameter in the option `variables`, counted from 0; NULL after the last. */
+BGME_API const char *bgme_process_variable_name(const bgme_process *process, int index);
+
 /** The key of an option that bgme_process_get_option() takes, from 0 on; NULL after the last. */
 BGME_API const char *bgme_process_option_name(const bgme_process *process, int index);
 

@@ -60,6 +60,7 @@ tool_sources = tool_reader_sources + files(
   'events/orders.c',
   'events/reweighting.c',
   'events/tally.c',
+  'events/variables.c',
   'formats/json.c',
   'support/interruption.c',
   'support/output.c',

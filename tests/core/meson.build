@@ -1,6 +1,6 @@
 foreach name : ['batches', 'chains', 'choices', 'correlators', 'gradient', 'groups', 'input', 'models',
   'oracle', 'parameters', 'physics', 'precision', 'queries', 'random_correlators', 'reference',
-  'rounding', 'strategies', 'threads', 'traps']
+  'rounding', 'strategies', 'threads', 'traps', 'variables']
   test(name,
     executable('test_' + name, 'test_' + name + '.c',
       dependencies: [bgme_dep, support_dep, cmocka_dep, threads_dep],

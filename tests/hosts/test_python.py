@@ -9,6 +9,7 @@ import importlib.resources
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -313,3 +314,30 @@ def test_unusable_cuda_arrays(
 ) -> None:
     with pytest.raises((bgme.Error, TypeError, ValueError), match=message):
         process.evaluate_device(momenta, me2)
+
+
+def test_a_ufo_folder_with_its_polynomial_and_derivatives(tmp_path: Path) -> None:
+    """One scalar with the vertex i (g + 2 c), so that |M|^2 = (g + 2 c)^2 / 2 for s s > s s."""
+    ufo = tmp_path / "a model"
+    ufo.mkdir()
+    inputs = "".join(
+        f"{n} = Parameter(name='{n}', nature='external', type='real', value={v}, lhablock='X', lhacode=[{i}])\n"
+        for i, (n, v) in enumerate([("g", 3.0), ("c", 0.0)], 1)
+    )
+    for name, text in {
+        "parameters": inputs
+        + "ZERO = Parameter(name='ZERO', nature='internal', type='real', value='0')",
+        "particles": "s = Particle(pdg_code=25, name='s', antiname='s', spin=1, color=1, mass=Param.ZERO, width=Param.ZERO, charge=0)",
+        "couplings": "C1 = Coupling(name='C1', value='complex(0,1)*(g + 2*c)', order={'QED': 2})",
+        "lorentz": "S = Lorentz(name='S', spins=[1, 1, 1, 1], structure='1')",
+        "vertices": "V = Vertex(name='V', particles=[P.s, P.s, P.s, P.s], color=['1'], lorentz=[L.S], couplings={(0, 0): C.C1})",
+    }.items():
+        (ufo / f"{name}.py").write_text(text)
+    process = bgme.Process("s s > s s", f'model="{ufo}" variables=c')
+    momenta = [[5, 0, 0, 5], [5, 0, 0, -5], [5, 3, 0, 4], [5, -3, 0, -4]]
+    assert process.variables == ("c",)
+    assert process.polynomial(momenta).tolist() == [4.5, 6, 2]
+    process.set_parameter("c", 1)
+    assert pickle.loads(pickle.dumps(process)).parameter_gradient(momenta).tolist() == [
+        10
+    ]

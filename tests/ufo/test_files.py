@@ -11,6 +11,7 @@ from lhe_file import LheFile  # noqa: E402
 from support import ToolTest, madgraph_header, weights  # noqa: E402
 
 PARTNERS = TESTS / "reference/models/partners.bgme"
+EFFECTIVE = TESTS / "reference/models/effective.bgme"
 SMALL = (TESTS / "fuzz/seeds/model/small.bgme").read_text()
 
 
@@ -112,6 +113,34 @@ class Events(ToolTest):
         self.assert_close(
             weights(run.stdout), [16 * e.weight for e in file.events], 1e-6
         )
+
+    def test_a_polynomial_gives_the_weights_of_single_changes(self):
+        options = f'model="{EFFECTIVE}" cG=0 cT=0 cGdual=0 cTdual=0'
+        file = self.generate("g g > t t~", options, "--sqrt-s", 800)
+        flags = ["events.lhe", "--orders", "HIG=0 NP<=1"]
+        flags += ["--set", "cG=2 cT=-0.5", "--set", "cT=1", "--set", "cT=1 Lambda=350"]
+        single = self.bgme("reweight", *flags).stdout
+        run = self.bgme("reweight", *flags, "--variables", "cG+cT", "--polynomial")
+        self.assertNotIn("warning", run.stderr)
+        for name in "bgme_1", "bgme_2", "bgme_3":
+            self.assert_close(weights(run.stdout, name), weights(single, name))
+        products = {
+            "constant": 1,
+            "cG": 2,
+            "cG*cG": 4,
+            "cT": -0.5,
+            "cG*cT": -1,
+            "cT*cT": 0.25,
+        }
+        columns = [
+            [c * w for w in weights(run.stdout, name)] for name, c in products.items()
+        ]
+        self.assert_close(list(map(sum, zip(*columns))), weights(single), 1e-7)
+        self.assert_close(columns[0], [e.weight for e in file.events])
+        run = self.bgme("reweight", "events.lhe", "--variables", "cG", "--polynomial")
+        self.assertIn("no event depends on the variables", run.stderr)
+        run = self.bgme("reweight", *flags, "--variables", "Lambda+cT", status=1)
+        self.assertIn("linear", run.stderr)
 
     def test_madgraphs_heft_is_recognised(self):
         self.generate("g g > h g", "model=heft", "--sqrt-s", 500, "--pt-min", 30)

@@ -4,7 +4,11 @@
 
 #include "lib/core/input/options.h"
 
-/* Checks that a handle with these options can give `momentum_gradient`. */
-bgme_status bgme_check_gradient(const bgme_options *options);
+/* Checks that a handle with these options can give those that the batch asks for. */
+bgme_status bgme_check_derivatives(const bgme_options *options, const bgme_batch *batch);
+
+/* Runs a batch that has `set_values`, and fills those from its polynomial. */
+bgme_status bgme_evaluate_sets(const bgme_process *process, const bgme_batch *batch,
+                               bgme_status (*run)(const bgme_process *, const bgme_batch *));
 
 #endif

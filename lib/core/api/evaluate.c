@@ -32,6 +32,10 @@ static void describe_events(const bgme_process *process, const bgme_batch *batch
     e->helicity_values = batch->helicity_values;
     e->rounding_errors = batch->rounding_errors;
     e->momentum_gradient = batch->momentum_gradient;
+    e->parameter_gradient = batch->parameter_gradient;
+    e->polynomial = batch->polynomial;
+    e->n_variables = (size_t)process->group->options.parameters.n_variables;
+    e->n_coefficients = BGME_PRODUCT_INDEX(0, e->n_variables + 1);
     e->first_opinion = NULL;
     e->n_legs = process->rows.legs;
     e->n_randoms = process->rows.randoms;
@@ -129,8 +133,8 @@ static bgme_status run(const bgme_process *process, const bgme_batch *batch)
         const bgme_status status = bgme_describe_correlations(process, batch, &events);
         if (status != BGME_OK) return status;
     }
-    if (batch->momentum_gradient) {
-        const bgme_status status = bgme_check_gradient(&group->options);
+    if (batch->momentum_gradient || batch->parameter_gradient || batch->polynomial) {
+        const bgme_status status = bgme_check_derivatives(&group->options, batch);
         if (status != BGME_OK) return status;
     }
     const bool draws =
@@ -180,7 +184,8 @@ static bgme_status evaluate(const bgme_process *process, const bgme_batch *batch
                          "the GPU failed while a parameter was set; set one again");
 
     const bgme_fpenv host = bgme_fpenv_enter();
-    const bgme_status status = run(process, batch);
+    const bgme_status status =
+        batch->set_values ? bgme_evaluate_sets(process, batch, run) : run(process, batch);
     bgme_fpenv_leave(host);
     return status;
 }

@@ -33,6 +33,14 @@ const char *bgme_process_parameter_name(const bgme_process *process, int index)
     return process ? bgme_parameter_name_at(process->group->model, index) : NULL;
 }
 
+const char *bgme_process_variable_name(const bgme_process *process, int index)
+{
+    const bgme_parameters *all = process ? &process->group->options.parameters : NULL;
+    return all && index >= 0 && index < all->n_variables
+               ? bgme_parameter_name(all->model, all->variables[index])
+               : NULL;
+}
+
 /* Of MW, Gf and aEWM1, two are inputs and the third follows. Setting MW alone makes it an input in
  * the place of Gf, so that nothing else changes; setting it together with Gf makes both inputs. */
 static bgme_status choose_inputs(const bgme_parameters *old, const bool *is_set,

@@ -9,7 +9,11 @@
 typedef enum bgme_kept_use {
     BGME_KEPT_FOR_NOTHING,
     BGME_KEPT_FOR_CORRELATORS, /* With linear polarisations; see kernels/correlators.h. */
-    BGME_KEPT_FOR_AMPLITUDES   /* With helicities; see kernels/amplitudes.h. */
+    BGME_KEPT_FOR_AMPLITUDES,  /* With helicities; see kernels/amplitudes.h. */
+    /* These rows are followed by as many for the derivative in each variable; see
+     * kernels/polynomial.h. */
+    BGME_KEPT_FOR_SLOPES,
+    BGME_KEPT_FOR_POLYNOMIAL
 } bgme_kept_use;
 
 typedef struct bgme_kept_amplitudes {
@@ -22,8 +26,12 @@ typedef struct bgme_kept_amplitudes {
      * [tile on or above the diagonal][operator][row][row]. For amplitudes, the words are a sector
      * and a column for each row of the helicity table, and the numbers are the colour matrix. */
     uint32_t words, numbers;
-    uint32_t count; /* Of the forms, or of the helicities. */
-    uint32_t n_operators, unused;
+    uint32_t count; /* Of the forms, the helicities, or the variables. */
+    uint32_t n_operators;
+    /* With variables, the words are a list for each sector: how many sets of rows are not zero, and
+     * their numbers. The numbers are the colour matrix of one set. */
+    uint32_t rows_in_set, n_columns;
+    uint32_t strong_set; /* That of the derivative in the logarithm of alpha_s, or 0. */
 } bgme_kept_amplitudes;
 
 enum { BGME_KEPT_TILE = 4, BGME_NO_SECTOR = 0xFFFF, BGME_MAX_DENSITY_STATES = 32 };
@@ -35,6 +43,9 @@ enum { BGME_S11, BGME_S22, BGME_REAL_S12, BGME_IMAGINARY_S12, BGME_N_SPIN_PARTS 
 #define BGME_SPIN_CELL(n, leg, partner)                                                            \
     ((n) * ((n)-1) / 2 + BGME_N_SPIN_PARTS * ((leg) * (n) + (partner)))
 #define BGME_POLARISATION_CELL(n, leg) (BGME_SPIN_CELL(n, n, 0) + 8 * (leg))
+
+/* Those with variables: the product of each two sets of rows i <= j, and then one more set. */
+#define BGME_PRODUCT_INDEX(i, j) ((i) + (j) * ((j) + 1) / 2)
 
 /* Those for amplitudes, all complex: a phase for each leg and state, the density matrix, and a
  * number for each row. */

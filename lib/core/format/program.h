@@ -262,7 +262,7 @@ typedef struct bgme_events {
     const double *spin_vectors;
     double *colour_correlations, *spin_tensors, *spin_correlations, *amplitudes, *density_matrices;
     uint64_t density_legs;
-    double *momentum_gradient;
+    double *momentum_gradient, *parameter_gradient, *polynomial;
     /* For those outputs: the values from an earlier pass, which are NaN for bad events. */
     const double *known_values;
     /* The values from a first run in double-double precision. This run rounds differently, and only
@@ -271,6 +271,7 @@ typedef struct bgme_events {
     /* The lengths of an event's rows in those arrays. */
     size_t n_legs, n_randoms, n_helicities;
     size_t n_pairs, n_legs2, n_orderings, n_amplitudes, n_density_entries;
+    size_t n_variables, n_coefficients;
     size_t table; /* Which of the engine's coupling tables all these events take. */
     /* In device memory, or NULL. Only this many of the events matter; the others hold no valid
      * inputs, and their results are not read. */

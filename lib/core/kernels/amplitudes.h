@@ -6,6 +6,7 @@
 #define BGME_KERNELS_AMPLITUDES_H
 
 #include "lib/core/kernels/correlators.h"
+#include "lib/core/kernels/polynomial.h"
 
 #include <float.h>
 
@@ -158,6 +159,10 @@ BGME_KERNEL void use_amplitudes(const bgme_program *program, const bgme_events *
         sum_correlators(program, events, arena);
         return;
     }
+    if (program->signature.kept.use >= BGME_KEPT_FOR_SLOPES) {
+        sum_products(program, arena);
+        return;
+    }
     normalise_amplitudes(program, arena, weight);
     if (events->density_matrices) sum_density_matrix(program, events->density_legs, arena);
 }
@@ -170,6 +175,10 @@ BGME_KERNEL void record_from_amplitudes(const bgme_program *program, const bgme_
     if (events->status) events->status[event] = BGME_EVENT_OK; /* The earlier pass has told all. */
     if (kept->use == BGME_KEPT_FOR_CORRELATORS) {
         record_correlators(program, events, event, arena, i, weight, good);
+        return;
+    }
+    if (kept->use >= BGME_KEPT_FOR_SLOPES) {
+        record_products(program, events, event, arena, i, weight, good);
         return;
     }
     for (size_t k = 0; events->density_matrices && k < 2 * events->n_density_entries; k++)

@@ -110,6 +110,8 @@ BGME_KERNEL void unpack_event(const bgme_route *route, const bgme_events *packed
     for (size_t leg = 0; all->momentum_gradient && leg < all->n_legs; leg++)
         copy_item(all->momentum_gradient, event * all->n_legs + leg, packed->momentum_gradient,
                   slot * all->n_legs + target_leg(route, leg), 4);
+    copy_item(all->parameter_gradient, event, packed->parameter_gradient, slot, all->n_variables);
+    copy_item(all->polynomial, event, packed->polynomial, slot, all->n_coefficients);
     unpack_correlations(route, packed, slot, all, event);
 }
 
@@ -130,6 +132,8 @@ BGME_KERNEL void reject_event(const bgme_events *all, size_t event)
     fill_row(all->amplitudes, event, 2 * all->n_amplitudes, false);
     fill_row(all->density_matrices, event, 2 * all->n_density_entries, false);
     fill_row(all->momentum_gradient, event, 4 * all->n_legs, false);
+    fill_row(all->parameter_gradient, event, all->n_variables, false);
+    fill_row(all->polynomial, event, all->n_coefficients, false);
 }
 
 #endif

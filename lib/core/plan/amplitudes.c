@@ -125,7 +125,7 @@ static void add_amplitudes(builder *b, const bgme_cycles *cycles)
         if (graph->nodes.items[node].is_complex) plan->n_complex_parts = 2;
         BGME_PUSH(&plan->budget, plan->amplitudes,
                   (bgme_amplitude){node, amplitude.sector, (uint32_t)b->topology,
-                                   (uint32_t)b->permutation, (uint32_t)combination, 0});
+                                   (uint32_t)b->permutation, (uint32_t)combination, 0, 0});
     }
 }
 

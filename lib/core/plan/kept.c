@@ -21,18 +21,22 @@ void bgme_plan_kept_rows(bgme_plan *plan)
 {
     bgme_kept_amplitudes *kept = &plan->signature.kept;
     const size_t n_orderings = bgme_basis_size(&plan->basis), n_used = count_used_rows(plan);
-    const size_t n_rows = (n_used + BGME_KEPT_TILE - 1) / BGME_KEPT_TILE * BGME_KEPT_TILE;
+    const size_t n_sets = plan->method.keeps_amplitudes >= BGME_KEPT_FOR_SLOPES
+                              ? (size_t)plan->rules.n_variables + 1
+                              : 1;
+    const size_t n_rows = (n_sets * n_used + BGME_KEPT_TILE - 1) / BGME_KEPT_TILE * BGME_KEPT_TILE;
     for (size_t i = 0; i < plan->amplitudes.count; i++) {
         bgme_amplitude *a = &plan->amplitudes.items[i];
         if (i == 0 || a->sector != a[-1].sector)
             BGME_PUSH(&plan->budget, plan->sectors, (bgme_sector){i, .n_groups = n_rows});
         if (plan->budget.status != BGME_OK) return;
         plan->sectors.items[plan->sectors.count - 1].n_amplitudes++;
-        a->row = (uint32_t)(a->combination * n_orderings % n_used +
+        a->row = (uint32_t)(a->set * n_used + a->combination * n_orderings % n_used +
                             a->topology * plan->basis.n_permutations + a->permutation);
     }
-    *kept = (bgme_kept_amplitudes){plan->method.keeps_amplitudes, (uint32_t)plan->sectors.count,
-                                   (uint32_t)n_orderings, .n_rows = (uint32_t)n_rows};
+    *kept = (bgme_kept_amplitudes){plan->method.keeps_amplitudes,   (uint32_t)plan->sectors.count,
+                                   (uint32_t)n_orderings,           .n_rows = (uint32_t)n_rows,
+                                   .rows_in_set = (uint32_t)n_used, .strong_set = kept->strong_set};
     if (kept->use == BGME_KEPT_FOR_AMPLITUDES) plan->n_complex_parts = 2;
     if (BGME_RESERVE(&plan->budget, plan->colour_sums, 1) &&
         !bgme_colour_sum_init_diagonal(&plan->colour_sums.items[plan->colour_sums.count++], 1,
@@ -162,19 +166,51 @@ static void add_helicity_places(bgme_plan *plan)
     }
 }
 
-static void add_colour_matrix(bgme_plan *plan, const bgme_operators *operators)
+static void add_colour_matrix(bgme_plan *plan, const bgme_operators *operators, size_t n_rows)
 {
-    const size_t n_rows = plan->signature.kept.n_rows;
     for (size_t i = 0; i < n_rows * n_rows; i++)
         entries_between(plan, operators, i / n_rows, i % n_rows,
                         &plan->numbers.items[plan->numbers.count++]);
 }
 
+/* Most variables leave some sectors alone. */
+static void add_set_lists(bgme_plan *plan)
+{
+    bgme_kept_amplitudes *kept = &plan->signature.kept;
+    kept->count = (uint32_t)plan->rules.n_variables;
+    kept->n_columns = column_step(plan, BGME_NO_LEG);
+    for (const bgme_sector *s = plan->sectors.items; s < plan->sectors.items + plan->sectors.count;
+         s++) {
+        bool has_set[BGME_MAX_VARIABLES + 1] = {0};
+        uint32_t count = 0;
+        for (size_t i = 0; i < s->n_amplitudes; i++) {
+            bool *has = &has_set[plan->amplitudes.items[s->first_amplitude + i].set];
+            count += !*has;
+            *has = true;
+        }
+        BGME_PUSH(&plan->budget, plan->words, count);
+        for (uint32_t set = 0; set <= kept->count; set++)
+            if (has_set[set]) BGME_PUSH(&plan->budget, plan->words, set);
+    }
+}
+
+static uint32_t count_working_cells(const bgme_plan *plan)
+{
+    const bgme_kept_amplitudes *kept = &plan->signature.kept;
+    switch (kept->use) {
+    case BGME_KEPT_FOR_CORRELATORS:
+        return (uint32_t)BGME_POLARISATION_CELL(plan->legs.count, plan->legs.count);
+    case BGME_KEPT_FOR_AMPLITUDES: return BGME_ROW_CELLS + 2 * kept->n_rows;
+    default: return BGME_PRODUCT_INDEX(0, kept->count + 1) + kept->rows_in_set * kept->n_columns;
+    }
+}
+
 void bgme_plan_kept_tables(bgme_plan *plan)
 {
     bgme_kept_amplitudes *kept = &plan->signature.kept;
-    const bool correlates = kept->use == BGME_KEPT_FOR_CORRELATORS;
-    const size_t n_rows = kept->n_rows,
+    const bool correlates = kept->use == BGME_KEPT_FOR_CORRELATORS,
+               has_sets = kept->use >= BGME_KEPT_FOR_SLOPES;
+    const size_t n_rows = has_sets ? kept->rows_in_set : kept->n_rows,
                  n_coloured = (size_t)bgme_count_legs(bgme_coloured_legs(plan->legs.partons));
     const size_t n_numbers = correlates ? n_rows * (n_rows + BGME_KEPT_TILE) / 2 *
                                               (1 + n_coloured * (n_coloured - 1) / 2)
@@ -185,10 +221,6 @@ void bgme_plan_kept_tables(bgme_plan *plan)
         return;
     kept->words = (uint32_t)plan->words.count;
     kept->numbers = (uint32_t)plan->numbers.count;
-    kept->cells = plan->graph.n_input_cells;
-    plan->graph.n_input_cells +=
-        correlates ? (uint32_t)BGME_POLARISATION_CELL(plan->legs.count, plan->legs.count)
-                   : BGME_ROW_CELLS + 2 * kept->n_rows;
     bgme_operators operators;
     if (!bgme_operators_init(&operators, &plan->basis, correlates)) {
         bgme_budget_out_of_memory(&plan->budget);
@@ -196,9 +228,11 @@ void bgme_plan_kept_tables(bgme_plan *plan)
         add_forms(plan, &operators);
         add_operator_tiles(plan, &operators);
     } else {
-        add_helicity_places(plan);
-        add_colour_matrix(plan, &operators);
+        (has_sets ? add_set_lists : add_helicity_places)(plan);
+        add_colour_matrix(plan, &operators, n_rows);
     }
     kept->n_operators = (uint32_t)operators.count;
     bgme_operators_release(&operators);
+    kept->cells = plan->graph.n_input_cells;
+    plan->graph.n_input_cells += count_working_cells(plan);
 }

@@ -9,6 +9,7 @@ core_sources += files(
   'resonances.c',
   'rounding.c',
   'sectors.c',
+  'slopes.c',
   'structure.c',
   'survey.c',
   'tables.c',

@@ -12,6 +12,8 @@ static bgme_options adapt(bgme_options o, bgme_purpose purpose)
         break;
     case BGME_FOR_AMPLITUDES:
     case BGME_FOR_CORRELATORS:
+    case BGME_FOR_SLOPES:
+    case BGME_FOR_POLYNOMIAL:
     case BGME_FOR_GRADIENTS:
     case BGME_FOR_GRADIENTS_AT_FIXED_HELICITIES:
         if (purpose == BGME_FOR_AMPLITUDES) o.helicity = BGME_HELICITY_RESOLVED;
@@ -79,6 +81,17 @@ static void resolve_helicity(bgme_method *m, const bgme_structure *structure)
     m->keeps_squares = m->chooses_flow || m->circular || m->keeps_amplitudes;
 }
 
+static bgme_kept_use kept_use_of(bgme_purpose purpose)
+{
+    switch (purpose) {
+    case BGME_FOR_CORRELATORS: return BGME_KEPT_FOR_CORRELATORS;
+    case BGME_FOR_AMPLITUDES: return BGME_KEPT_FOR_AMPLITUDES;
+    case BGME_FOR_SLOPES: return BGME_KEPT_FOR_SLOPES;
+    case BGME_FOR_POLYNOMIAL: return BGME_KEPT_FOR_POLYNOMIAL;
+    default: return BGME_KEPT_FOR_NOTHING;
+    }
+}
+
 bgme_method bgme_method_resolve(const bgme_options *options, bgme_purpose purpose,
                                 const bgme_structure *structure)
 {
@@ -87,26 +100,24 @@ bgme_method bgme_method_resolve(const bgme_options *options, bgme_purpose purpos
     if (is_general && BGME_SAMPLES_COLOURS(o.colour)) o.colour = BGME_COLOUR_SUMMED;
     const bool differentiates =
         purpose == BGME_FOR_GRADIENTS || purpose == BGME_FOR_GRADIENTS_AT_FIXED_HELICITIES;
-    bgme_method method = {
-        .colour = o.colour,
-        .helicity = o.helicity,
-        .momenta_policy = o.momenta,
-        .frame = o.frame,
-        .is_general = is_general,
-        .chooses_flow = purpose == BGME_FOR_FLOWS,
-        .keeps_amplitudes = purpose == BGME_FOR_CORRELATORS  ? BGME_KEPT_FOR_CORRELATORS
-                            : purpose == BGME_FOR_AMPLITUDES ? BGME_KEPT_FOR_AMPLITUDES
-                                                             : BGME_KEPT_FOR_NOTHING,
-        .differentiates = differentiates,
-        .single_currents = o.precision == BGME_PRECISION_FLOAT,
-        .single_colour_sum =
-            o.precision == BGME_PRECISION_FLOAT || o.precision == BGME_PRECISION_MIXED,
-        .double_double = o.precision == BGME_PRECISION_DOUBLE_DOUBLE,
-        .estimates_rounding = o.rescue != BGME_OFF && o.precision != BGME_PRECISION_DOUBLE_DOUBLE &&
+    bgme_method method = {.colour = o.colour,
+                          .helicity = o.helicity,
+                          .momenta_policy = o.momenta,
+                          .frame = o.frame,
+                          .is_general = is_general,
+                          .chooses_flow = purpose == BGME_FOR_FLOWS,
+                          .keeps_amplitudes = kept_use_of(purpose),
+                          .differentiates = differentiates,
+                          .single_currents = o.precision == BGME_PRECISION_FLOAT,
+                          .single_colour_sum = o.precision == BGME_PRECISION_FLOAT ||
+                                               o.precision == BGME_PRECISION_MIXED,
+                          .double_double = o.precision == BGME_PRECISION_DOUBLE_DOUBLE,
+                          .estimates_rounding =
+                              o.rescue != BGME_OFF && o.precision != BGME_PRECISION_DOUBLE_DOUBLE &&
                               (purpose <= BGME_FOR_FIXED_HELICITIES || differentiates),
-        .average = o.average == BGME_ON,
-        .symmetry_factor = o.symmetry_factor == BGME_ON,
-        .timelike_widths_only = o.spacelike_widths == BGME_OFF};
+                          .average = o.average == BGME_ON,
+                          .symmetry_factor = o.symmetry_factor == BGME_ON,
+                          .timelike_widths_only = o.spacelike_widths == BGME_OFF};
     resolve_colour(&method, structure);
     resolve_helicity(&method, structure);
     return method;

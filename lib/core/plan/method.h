@@ -14,6 +14,8 @@ typedef enum bgme_purpose {
     BGME_FOR_FLOWS,
     BGME_FOR_CORRELATORS,
     BGME_FOR_AMPLITUDES,
+    BGME_FOR_SLOPES, /* In the variables, like the next. */
+    BGME_FOR_POLYNOMIAL,
     BGME_FOR_GRADIENTS, /* With the values. */
     BGME_FOR_GRADIENTS_AT_FIXED_HELICITIES,
     BGME_N_KEPT_PURPOSES,

@@ -130,6 +130,8 @@ bgme_status bgme_plan_create(const bgme_request *request, bgme_plan **out)
     if (plan->budget.status == BGME_OK) bgme_plan_topologies(plan, &recursion);
     if (plan->budget.status == BGME_OK) bgme_plan_permute(plan, &recursion);
     bgme_recursion_release(&recursion);
+    if (plan->budget.status == BGME_OK && plan->method.keeps_amplitudes >= BGME_KEPT_FOR_SLOPES)
+        bgme_plan_slopes(plan);
     if (plan->budget.status == BGME_OK) bgme_merge_multiples(&plan->graph);
     if (plan->budget.status == BGME_OK) bgme_plan_sectors(plan);
     if (plan->budget.status == BGME_OK) choose_axes(plan);

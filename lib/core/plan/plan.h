@@ -15,6 +15,7 @@ typedef struct bgme_amplitude {
     uint32_t sector, topology, permutation;
     uint32_t combination; /* Of coupling orders. */
     uint32_t row;         /* Its place in the sector. Amplitudes with the same row are added. */
+    uint32_t set;         /* 0, or 1 more than the variable that it is the derivative in. */
 } bgme_amplitude;
 
 /* The amplitudes for one choice of the massless fermions' helicities. */
@@ -68,6 +69,7 @@ void bgme_plan_describe(const bgme_plan *plan, bgme_facts *facts);
  * of each topology, and the second the others. */
 void bgme_plan_topologies(bgme_plan *plan, struct bgme_recursion *recursion);
 void bgme_plan_permute(bgme_plan *plan, struct bgme_recursion *recursion);
+void bgme_plan_slopes(bgme_plan *plan);
 void bgme_plan_resonances(bgme_plan *plan);
 void bgme_plan_sectors(bgme_plan *plan);
 void bgme_plan_tables(bgme_plan *plan);

@@ -2,6 +2,24 @@
 
 #include "backends/arrays.h"
 
+/* The outputs of the engines that keep their amplitudes. */
+static const struct {
+    size_t field;
+    bgme_purpose purpose;
+} kept_outputs[] = {{BGME_IN_EVENTS(colour_correlations), BGME_FOR_CORRELATORS},
+                    {BGME_IN_EVENTS(spin_tensors), BGME_FOR_CORRELATORS},
+                    {BGME_IN_EVENTS(spin_correlations), BGME_FOR_CORRELATORS},
+                    {BGME_IN_EVENTS(amplitudes), BGME_FOR_AMPLITUDES},
+                    {BGME_IN_EVENTS(density_matrices), BGME_FOR_AMPLITUDES},
+                    {BGME_IN_EVENTS(parameter_gradient), BGME_FOR_SLOPES},
+                    {BGME_IN_EVENTS(polynomial), BGME_FOR_POLYNOMIAL}};
+enum { N_KEPT_OUTPUTS = sizeof kept_outputs / sizeof *kept_outputs };
+
+static double **kept_output(bgme_events *events, size_t index)
+{
+    return (double **)((char *)events + kept_outputs[index].field);
+}
+
 /* On the CPU in double precision, the forward sweep of a gradient has the very bits of the value,
  * and so saves its pass. */
 static bgme_status find_gradients(const bgme_member *member, const bgme_events *events,
@@ -37,12 +55,11 @@ bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *event
                                     &passes->all_helicities);
     if (status == BGME_OK && events->colour_tags)
         status = bgme_family_engine(group, family, BGME_FOR_FLOWS, try_number, &passes->flows);
-    if (status == BGME_OK && bgme_wants_correlators(events))
-        status = bgme_family_engine(group, family, BGME_FOR_CORRELATORS, try_number,
-                                    &passes->correlators);
-    if (status == BGME_OK && bgme_wants_amplitudes(events))
-        status =
-            bgme_family_engine(group, family, BGME_FOR_AMPLITUDES, try_number, &passes->amplitudes);
+    for (size_t i = 0; i < N_KEPT_OUTPUTS && status == BGME_OK; i++) {
+        bgme_engine **engine = &passes->kept[kept_outputs[i].purpose];
+        if (*kept_output((bgme_events *)events, i))
+            status = bgme_family_engine(group, family, kept_outputs[i].purpose, try_number, engine);
+    }
     if (status == BGME_OK && events->momentum_gradient)
         status = find_gradients(member, events, try_number, passes);
     return status;
@@ -83,37 +100,29 @@ static bgme_status run_values_and_choices(const bgme_passes *passes, const bgme_
 }
 
 /* Each pass gets only the arrays that it uses, since a back end may copy all that it is given. */
-static bgme_events without_kept_outputs(bgme_events events)
+static bgme_events with_kept_outputs_of(bgme_purpose purpose, bgme_events events)
 {
-    events.spin_vectors = NULL;
-    events.colour_correlations = events.spin_tensors = events.spin_correlations = NULL;
-    events.amplitudes = events.density_matrices = NULL;
+    if (purpose != BGME_FOR_CORRELATORS) events.spin_vectors = NULL;
+    for (size_t i = 0; i < N_KEPT_OUTPUTS; i++)
+        if (kept_outputs[i].purpose != purpose) *kept_output(&events, i) = NULL;
     return events;
 }
 
 static bgme_status run_all_but_gradients(const bgme_passes *passes, const bgme_events *events,
                                          bgme_location location, bgme_faults *faults)
 {
-    if (!passes->correlators && !passes->amplitudes)
-        return run_values_and_choices(passes, events, location, faults);
-    bgme_events pass = without_kept_outputs(*events);
+    bgme_events pass = with_kept_outputs_of(BGME_FOR_VALUES, *events);
     bgme_status status = run_values_and_choices(passes, &pass, location, faults);
-
-    bgme_faults known = {0};
-    pass = *events;
-    pass.known_values = events->me2;
-    pass.me2 = pass.rounding_errors = pass.helicity_values = NULL;
-    pass.status = pass.colour_tags = NULL;
-    pass.chosen_helicities = NULL;
-    pass.amplitudes = pass.density_matrices = NULL;
-    if (status == BGME_OK && passes->correlators)
-        status = bgme_engine_run(passes->correlators, &pass, location, &known);
-    if (status != BGME_OK || !passes->amplitudes) return status;
-
-    pass = without_kept_outputs(pass);
-    pass.amplitudes = events->amplitudes;
-    pass.density_matrices = events->density_matrices;
-    return bgme_engine_run(passes->amplitudes, &pass, location, &known);
+    for (bgme_purpose purpose = BGME_FOR_CORRELATORS; purpose <= BGME_FOR_POLYNOMIAL; purpose++) {
+        if (status != BGME_OK || !passes->kept[purpose]) continue;
+        pass = with_kept_outputs_of(purpose, *events);
+        pass.known_values = events->me2;
+        pass.me2 = pass.rounding_errors = pass.helicity_values = pass.momentum_gradient = NULL;
+        pass.status = pass.colour_tags = NULL;
+        pass.chosen_helicities = NULL;
+        status = bgme_engine_run(passes->kept[purpose], &pass, location, &(bgme_faults){0});
+    }
+    return status;
 }
 
 bgme_status bgme_passes_run(const bgme_passes *passes, const bgme_events *events,

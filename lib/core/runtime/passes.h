@@ -6,27 +6,26 @@
 
 /* The engines of one call; all but the first may be NULL. */
 typedef struct bgme_passes {
-    bgme_engine *values, *all_helicities, *flows, *correlators, *amplitudes;
-    bgme_engine *gradients; /* NULL too if they come with the values. */
-    bool has_helicities;    /* Whether the values are for definite helicities. */
-    bool runs_twice;        /* For a second opinion on the values. */
+    bgme_engine *values, *all_helicities, *flows;
+    bgme_engine *kept[BGME_FOR_POLYNOMIAL + 1]; /* By purpose, from BGME_FOR_CORRELATORS on. */
+    bgme_engine *gradients;                     /* NULL too if they come with the values. */
+    bool has_helicities; /* Whether the values are for definite helicities. */
+    bool runs_twice;     /* For a second opinion on the values. */
 } bgme_passes;
+
+static inline bool bgme_wants_more_than_values(const bgme_events *events)
+{
+    return events->helicities || events->chosen_helicities || events->helicity_values ||
+           events->colour_correlations || events->spin_tensors || events->spin_correlations ||
+           events->amplitudes || events->density_matrices || events->momentum_gradient ||
+           events->parameter_gradient || events->polynomial;
+}
 
 /* Where a batch's arrays are. */
 typedef struct bgme_location {
     bool on_device;
     void *stream;
 } bgme_location;
-
-static inline bool bgme_wants_correlators(const bgme_events *events)
-{
-    return events->colour_correlations || events->spin_tensors || events->spin_correlations;
-}
-
-static inline bool bgme_wants_amplitudes(const bgme_events *events)
-{
-    return events->amplitudes || events->density_matrices;
-}
 
 /* Finds the engines that the arrays of `events` call for, and plans those that are missing. */
 bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *events, int try_number,

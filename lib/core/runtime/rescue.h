@@ -19,9 +19,7 @@ static inline bgme_status bgme_member_evaluate(const bgme_member *member, bgme_e
                                                bgme_location location, bgme_faults *faults)
 {
     events->table = member->table;
-    if (events->helicities || events->chosen_helicities || events->helicity_values ||
-        bgme_wants_correlators(events) || bgme_wants_amplitudes(events) ||
-        events->momentum_gradient || location.on_device ||
+    if (bgme_wants_more_than_values(events) || location.on_device ||
         member->handle.group->options.precision == BGME_PRECISION_DOUBLE_DOUBLE)
         return bgme_member_try(member, events, 0, location, faults);
     bgme_engine *engine = member->family->engines[BGME_FOR_VALUES]->engine;

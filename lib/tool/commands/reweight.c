@@ -1,5 +1,6 @@
 /* bgme reweight: copy an event file, adding each event's weights for changed parameters. */
 #include "lib/tool/commands/event_file.h"
+#include "lib/tool/events/helicities.h"
 #include "lib/tool/events/reweighting.h"
 #include "lib/tool/formats/lheh5.h"
 #include "lib/tool/support/settings.h"
@@ -72,11 +73,46 @@ static bool add_variation(struct job *job, const struct arguments *arguments, in
                                 .mixture = {.origin = &job->origin,
                                             .orders = r->before.orders,
                                             .fixed_alpha_s = options_set(set, "aS"),
-                                            .use_helicities = r->before.use_helicities}};
+                                            .use_helicities = r->before.use_helicities},
+                                .point = variables_in(&r->variables, text_string(&changes))};
         text_add_words(&v->mixture.options, text_string(&r->before.options));
         text_add_words(&v->mixture.options, text_string(&changes));
     }
     text_free(&changes);
+    return ok;
+}
+
+static bool add_coefficient(struct job *job, size_t index)
+{
+    struct reweighting *r = &job->reweighting;
+    struct text id = {0}, description = {0};
+    variables_spell(&r->variables, index, &id);
+    text_printf(&description, "in the polynomial: %s", id.chars);
+    const bool ok = new_weights_add(&job->weights, &job->lhe, id.chars, description.chars);
+    if (ok)
+        r->variations[r->n_variations++] =
+            (struct variation){.id = job->weights.items[job->weights.count - 1].id.chars,
+                               .is_coefficient = true,
+                               .coefficient = index};
+    text_free(&id);
+    text_free(&description);
+    return ok;
+}
+
+/* Only the old parameters get the variables. */
+static bool add_variables(struct job *job, const struct arguments *arguments)
+{
+    struct reweighting *r = &job->reweighting;
+    const size_t count = variables_count_coefficients(&r->variables);
+    if (!count) return true;
+    if (r->before.use_helicities || has_polarised_beams(&job->origin))
+        return report_error("--variables needs the sum over all helicities, so neither "
+                            "--helicities nor polarised beams");
+    r->before.n_coefficients = count;
+    text_printf(&r->before.options, " variables=\"%s\"", flag_text(arguments, "variables"));
+    bool ok = true;
+    for (size_t i = 0; ok && flag_text(arguments, "polynomial") && i < count; i++)
+        ok = add_coefficient(job, i);
     return ok;
 }
 
@@ -87,10 +123,13 @@ static bool start(struct job *job, const struct arguments *arguments)
     const struct input *input = job->lhe.input;
     r->collider = (struct collider){
         .file = input->name, .origin = &job->origin, .pdf_name = flag_text(arguments, "pdf")};
-    r->variations = resize(NULL, count_weights(arguments), sizeof *r->variations);
+    variables_read(&r->variables, flag_text(arguments, "variables"));
+    r->variations =
+        resize(NULL, count_weights(arguments) + variables_count_coefficients(&r->variables),
+               sizeof *r->variations);
     bool ok = event_file_start(arguments, &job->lhe, &job->origin, &r->before);
     for (int i = 0; ok && i < count_weights(arguments); i++) ok = add_variation(job, arguments, i);
-    if (!ok) return false;
+    if (!ok || !add_variables(job, arguments)) return false;
 
     struct text header = {0};
     new_weights_declare(&job->weights, &job->lhe, &header);
@@ -170,7 +209,13 @@ static void check_arguments(const struct arguments *arguments)
     const int n_sets = flag_count(arguments, "set"), n_cards = flag_count(arguments, "card");
     if (n_sets > 1 && n_cards > 1 && n_sets != n_cards)
         usage_error(arguments, "give --set and --card equally often, or one of them at most once");
-    for (int i = 0; i == 0 || i < count; i++) {
+    const char *variables = flag_text(arguments, "variables");
+    const bool has_polynomial = flag_text(arguments, "polynomial");
+    if (variables ? !variables[strspn(variables, "+, ")] || strchr(variables, '"') ||
+                        strlen(variables) > 8192
+                  : has_polynomial)
+        usage_error(arguments, "--variables must name some parameters, as in cG+ctGRe");
+    for (int i = 0; i < count || (i == 0 && !has_polynomial); i++) {
         const char *set = flag_of_weight(arguments, "set", i),
                    *id = flag_text_at(arguments, "id", i);
         if (!(set && *set) && !n_cards)
@@ -207,7 +252,7 @@ static enum exit_status run(const struct arguments *arguments)
 const struct command reweight_command = {
     .name = "reweight",
     .summary = "add weights for changed parameters to an event file",
-    .synopsis = "(--set O | --card FILE)... [FLAG...] [FILE]",
+    .synopsis = "(--set O | --card FILE | --polynomial)... [FLAG...] [FILE]",
     .description =
         "Copy an LHE file, plain or gzipped, or an LHEH5 file, and give each event more\n"
         "weights: its own times |M|^2 with the new parameters over |M|^2 with the old\n"
@@ -227,6 +272,11 @@ const struct command reweight_command = {
              .value = "ID",
              .repeats = true,
              .help = "each weight's id (default: bgme_1, or the next free)"},
+            {.name = "variables",
+             .value = "NAMES",
+             .help = "couplings that the amplitude is linear in, as\n"
+                     "cG+ctGRe; changes of them alone share one pass"},
+            {.name = "polynomial", .help = "add a weight for each coefficient in the variables"},
             {.name = "output",
              .letter = 'o',
              .value = "FILE",

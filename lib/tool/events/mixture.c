@@ -239,6 +239,9 @@ static bool evaluate_batch(const struct mixture *mixture, int group, const struc
     double(*momenta)[BGME_MAX_LEGS][4] = resize(NULL, n_events, sizeof *momenta);
     const size_t n_legs = (size_t)bgme_process_legs(handle), n_pairs = n_legs * (n_legs - 1) / 2;
     double *pairs = outcomes->correlations ? resize(NULL, n_events, n_pairs * sizeof *pairs) : NULL;
+    const size_t n_coefficients = outcomes->polynomial ? mixture->n_coefficients : 0;
+    double *polynomials =
+        n_coefficients ? resize(NULL, n_events, n_coefficients * sizeof(double)) : NULL;
     for (size_t i = 0; i < n_events; i++) {
         index[i] = is_in_group(&outcomes[i], group) ? outcomes[i].subprocess->index : -1;
         alpha_s[i] = events[i].alpha_s <= 0 ? parameter : events[i].alpha_s;
@@ -254,7 +257,8 @@ static bool evaluate_batch(const struct mixture *mixture, int group, const struc
                               .alpha_s = per_event ? alpha_s : NULL,
                               .status = status,
                               .helicity_values = n_helicities ? parts : NULL,
-                              .colour_correlations = pairs};
+                              .colour_correlations = pairs,
+                              .polynomial = polynomials};
     const bgme_status result = bgme_evaluate_batch(handle, &batch);
     const bool ok =
         result == BGME_OK || result == BGME_ERR_EVENT || report_error("%s", bgme_last_error());
@@ -263,6 +267,9 @@ static bool evaluate_batch(const struct mixture *mixture, int group, const struc
         outcomes[i].me2 = me2[i];
         outcomes[i].status = status[i];
         if (pairs) memcpy(outcomes[i].correlations, pairs + i * n_pairs, n_pairs * sizeof *pairs);
+        if (polynomials)
+            memcpy(outcomes[i].polynomial, polynomials + i * n_coefficients,
+                   n_coefficients * sizeof(double));
         if (!n_helicities || status[i] != BGME_EVENT_OK) continue;
         outcomes[i].me2 = weigh_helicities(
             mixture->origin, mixture->use_helicities, bgme_process_subprocess(handle, index[i]),
@@ -273,6 +280,7 @@ static bool evaluate_batch(const struct mixture *mixture, int group, const struc
     free(status);
     free(momenta);
     free(pairs);
+    free(polynomials);
     return ok;
 }
 

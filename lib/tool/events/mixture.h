@@ -25,15 +25,17 @@ struct outcome {
     struct subprocess *subprocess;
     double *correlations; /* If the caller sets it in all outcomes: room for <T_i.T_j> of the
                              handle's legs. */
+    double *polynomial;   /* Likewise, for the mixture's n_coefficients. */
 };
 
 /* Zero it and set the first part. */
 struct mixture {
     const struct origin *origin;
     struct text options;
-    const char *orders;  /* The user's; NULL for those of the file. */
-    bool fixed_alpha_s;  /* Use the parameter aS, whatever the events say. */
-    bool use_helicities; /* Take the part of |M|^2 with those that each event gives. */
+    const char *orders;    /* The user's; NULL for those of the file. */
+    bool fixed_alpha_s;    /* Use the parameter aS, whatever the events say. */
+    bool use_helicities;   /* Take the part of |M|^2 with those that each event gives. */
+    size_t n_coefficients; /* Of the polynomial in the options' variables, if that is wanted. */
 
     /* The second is for subprocesses with a leg whose species can also resonate. */
     bgme_process *groups[2];

@@ -87,19 +87,43 @@ static bool find_weight(struct reweighting *r, struct variation *v, struct pair_
     return handle_bad_event(r, p, is_counted);
 }
 
+static struct outcome from_polynomial(const struct reweighting *r, const struct variation *v,
+                                      struct outcome before)
+{
+    if (isnan(before.me2)) return before;
+    before.me2 =
+        v->is_coefficient
+            ? before.polynomial[v->coefficient]
+            : variables_evaluate(&r->variables, mixture_handle(&r->before, before.subprocess),
+                                 v->point, before.polynomial);
+    return before;
+}
+
 bool reweight_events(struct reweighting *r, struct event *events, size_t n_events, double *weights)
 {
     struct outcome *before = resize(NULL, n_events, 2 * sizeof *before), *after = before + n_events;
     struct event *moved = resize(NULL, n_events, sizeof *moved);
     double *factors = resize(NULL, n_events, sizeof *factors);
     bool *is_counted = memset(resize(NULL, n_events, sizeof(bool)), 0, n_events * sizeof(bool));
-    bool ok = mixture_plan(&r->before, events, n_events, before) &&
-              mixture_evaluate(&r->before, events, n_events, before);
+    const size_t n_coefficients = r->before.n_coefficients;
+    double *polynomials =
+        n_coefficients ? resize(NULL, n_events, n_coefficients * sizeof(double)) : NULL;
+    bool ok = mixture_plan(&r->before, events, n_events, before);
+    for (size_t i = 0; polynomials && i < n_events; i++)
+        before[i].polynomial = polynomials + i * n_coefficients;
+    ok = ok && mixture_evaluate(&r->before, events, n_events, before);
     for (size_t i = 0; ok && i < n_events; i++)
         tally_outcome(&r->tally, &r->before, &events[i], &before[i]);
 
     for (size_t k = 0; ok && k < r->n_variations; k++) {
         struct variation *v = &r->variations[k];
+        for (size_t i = 0; ok && (v->point || v->is_coefficient) && i < n_events; i++) {
+            after[i] = from_polynomial(r, v, before[i]);
+            ok = find_weight(r, v, (struct pair_of_outcomes){&events[i], &before[i], &after[i], 1},
+                             &is_counted[i], &weights[i * r->n_variations + k]);
+            v->n_zero += after[i].me2 == 0;
+        }
+        if (v->point || v->is_coefficient) continue;
         memcpy(moved, events, n_events * sizeof *moved);
         ok = mixture_plan(&v->mixture, moved, n_events, after);
         for (size_t i = 0; ok && i < n_events; i++)
@@ -113,6 +137,7 @@ bool reweight_events(struct reweighting *r, struct event *events, size_t n_event
         }
     }
     free(before);
+    free(polynomials);
     free(moved);
     free(factors);
     free(is_counted);
@@ -123,15 +148,22 @@ void reweighting_summarise(const struct reweighting *r)
 {
     const struct tally *tally = &r->tally;
     tally_summarise(tally);
+    size_t n_idle = 0;
     for (const struct variation *v = r->variations; v < r->variations + r->n_variations; v++) {
         if (v->n_forbidden)
             report_warning(
                 "%s: the new parameters rule out %zu of %zu events, which get the weight 0", v->id,
                 v->n_forbidden, tally->n_events);
-        if (v->n_unchanged && v->n_unchanged + tally->n_bad >= tally->n_events)
+        n_idle +=
+            v->is_coefficient && v->coefficient && v->n_zero + tally->n_bad >= tally->n_events;
+        if (!v->is_coefficient && v->n_unchanged &&
+            v->n_unchanged + tally->n_bad >= tally->n_events)
             report_warning("%s changes nothing, so every event keeps its weight: '%s'", v->id,
                            v->changes);
     }
+    if (tally->n_events && n_idle + 1 == r->before.n_coefficients)
+        report_warning("no event depends on the variables; --orders can let their vertices in, as "
+                       "in \"NP<=1\"");
     if (tally->n_bad)
         report_warning("no ratio for %zu of %zu events, which %s", tally->n_bad, tally->n_events,
                        r->policy == KEEP ? "keep their weight" : "get the weight 0");
@@ -139,7 +171,11 @@ void reweighting_summarise(const struct reweighting *r)
 
 void reweighting_free(struct reweighting *r)
 {
-    for (size_t i = 0; i < r->n_variations; i++) mixture_free(&r->variations[i].mixture);
+    for (size_t i = 0; i < r->n_variations; i++) {
+        mixture_free(&r->variations[i].mixture);
+        free(r->variations[i].point);
+    }
+    variables_free(&r->variables);
     free(r->variations);
     mixture_free(&r->before);
     collider_free(&r->collider);

@@ -4,20 +4,27 @@
 
 #include "lib/tool/events/mass_shift.h"
 #include "lib/tool/events/tally.h"
+#include "lib/tool/events/variables.h"
 
 enum bad_event_policy { STOP, ZERO, KEEP, N_POLICIES };
 
 /* One new weight. */
 struct variation {
     const char *id, *changes;
+    /* It comes from a mixture of its own, or else from the old parameters' polynomial: that at a
+     * point, or one coefficient. */
     struct mixture mixture;
-    size_t n_unchanged;
+    double *point;
+    bool is_coefficient;
+    size_t coefficient;
+    size_t n_unchanged, n_zero;
     size_t n_forbidden; /* Events that cannot happen with the new parameters */
 };
 
 /* Zero it and fill it in. */
 struct reweighting {
     struct mixture before;
+    struct variables variables;
     struct variation *variations;
     size_t n_variations;
     struct collider collider;

@@ -14,7 +14,9 @@ class Entry(NamedTuple):
     is_output: bool
 
 
-def entries(n_legs: int, n_randoms: int, n_helicities: int) -> dict[str, Entry]:
+def entries(
+    n_legs: int, n_randoms: int, n_helicities: int, n_variables: int
+) -> dict[str, Entry]:
     """What each array holds for one event, by the names of bgme_batch."""
     return {
         "me2": Entry(np.float64, (), True),
@@ -27,6 +29,10 @@ def entries(n_legs: int, n_randoms: int, n_helicities: int) -> dict[str, Entry]:
         "colour_tags": Entry(np.int32, (n_legs, 2), True),
         "helicity_values": Entry(np.float64, (n_helicities,), True),
         "momentum_gradient": Entry(np.float64, (n_legs, 4), True),
+        "parameter_gradient": Entry(np.float64, (n_variables,), True),
+        "polynomial": Entry(
+            np.float64, ((n_variables + 1) * (n_variables + 2) // 2,), True
+        ),
     }
 
 

@@ -92,6 +92,11 @@ class Batch(ctypes.Structure):
         ("density_legs", c_uint64),
         ("density_matrices", c_void_p),
         ("momentum_gradient", c_void_p),
+        ("parameter_gradient", c_void_p),
+        ("polynomial", c_void_p),
+        ("n_parameter_sets", c_size_t),
+        ("parameter_sets", c_void_p),
+        ("set_values", c_void_p),
     )
 
 
@@ -117,6 +122,7 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "bgme_process_flow": (c_int, c_void_p, c_uint64, c_void_p),
     "bgme_process_get_parameter": (c_int, c_void_p, c_char_p, POINTER(c_double)),
     "bgme_process_set_parameter": (c_int, c_void_p, c_char_p, c_double),
+    "bgme_process_variable_name": (c_char_p, c_void_p, c_int),
     "bgme_process_fact": (c_int, c_void_p, c_int, POINTER(c_char_p), POINTER(c_char_p)),
 }
 

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from bgme._arrays import Entry, converted, entries, spread
 from bgme._device import CudaArray, device_batch
 from bgme._library import Batch, Error, Status, check, last_error, library, to_c
+from bgme._models import with_model_files
 
 
 class EventError(Error):
@@ -37,7 +38,8 @@ class Choice(NamedTuple):
 
 def exists(process: str, options: str = "") -> bool:
     """Whether a process has a tree diagram. Raises Error for input that cannot be read."""
-    status = library().bgme_process_check(to_c(process), to_c(options))
+    with with_model_files(options) as text:
+        status = library().bgme_process_check(to_c(process), to_c(text))
     if status != Status.ERR_NO_DIAGRAM:
         check(status)
     return bool(status == Status.OK)
@@ -46,7 +48,7 @@ def exists(process: str, options: str = "") -> bool:
 class Process:
     """A process such as "g g > t t~ g", planned with options such as "MT=172.5 threads=auto".
 
-    Evaluation releases the interpreter's lock, and threads may share one Process.
+    The option `model` may also name a UFO folder. Evaluation releases the interpreter's lock, and threads may share one Process.
     """
 
     _handle = c_void_p()  # For __del__, in case __init__ fails before it has set one.
@@ -54,11 +56,12 @@ class Process:
     def __init__(self, process: str, options: str = "") -> None:
         self._process, self._options = process, options
         self._handle = c_void_p()
-        check(
-            library().bgme_process_create(
-                to_c(process), to_c(options), byref(self._handle)
+        with with_model_files(options) as text:
+            check(
+                library().bgme_process_create(
+                    to_c(process), to_c(text), byref(self._handle)
+                )
             )
-        )
 
     def __del__(self) -> None:
         if self._handle:
@@ -135,6 +138,20 @@ class Process:
         )
         return outputs["me2"], outputs["momentum_gradient"]
 
+    def parameter_gradient(
+        self, momenta: ArrayLike, *, alpha_s: ArrayLike | None = None
+    ) -> NDArray[np.float64]:
+        """The derivatives of |M|^2 in the option `variables`, in the shape (..., variables)."""
+        return self._run(momenta, ["parameter_gradient"], alpha_s=alpha_s)[
+            "parameter_gradient"
+        ]
+
+    def polynomial(
+        self, momenta: ArrayLike, *, alpha_s: ArrayLike | None = None
+    ) -> NDArray[np.float64]:
+        """The coefficients of |M|^2 in the variables: those of 1, c1, c1 c1, c2, c1 c2, c2 c2, c3 ..."""
+        return self._run(momenta, ["polynomial"], alpha_s=alpha_s)["polynomial"]
+
     def choose(
         self,
         momenta: ArrayLike,
@@ -159,7 +176,9 @@ class Process:
         )
 
     def _entries(self) -> dict[str, Entry]:
-        return entries(self.n_legs, self.n_randoms, self.n_helicities)
+        return entries(
+            self.n_legs, self.n_randoms, self.n_helicities, len(self.variables)
+        )
 
     def _run(
         self, momenta: ArrayLike, wanted: list[str], **inputs: ArrayLike | None
@@ -266,6 +285,14 @@ class Process:
     def name(self) -> str:
         """The process in its normal form."""
         return os.fsdecode(library().bgme_process_name(self._handle))
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The parameters of the option `variables`."""
+        names: list[str] = []
+        while name := library().bgme_process_variable_name(self._handle, len(names)):
+            names.append(os.fsdecode(name))
+        return tuple(names)
 
     @property
     def backend(self) -> str:
