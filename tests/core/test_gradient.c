@@ -2,6 +2,7 @@
 #include "tests/oracle/random_chain.h"
 #include "tests/support/check.h"
 #include "tests/support/settings.h"
+#include "tests/support/table.h"
 #include "tests/support/tangents.h"
 
 enum { ROW = 4 * BGME_MAX_LEGS };
@@ -87,6 +88,14 @@ TEST(every_vertex_and_propagator)
         {.process = "u u~ > z"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) check(cases[i]);
+}
+
+TEST(general_vertices)
+{
+    reference_table table;
+    for (size_t i = 0; reference_table_read("models", i, &table); i++)
+        if (table.n_legs > 3 && !strchr(table.process, ','))
+            check((gradient_case){.process = table.process, table.options});
 }
 
 TEST(every_colour_sum)
@@ -329,6 +338,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_vertex_and_propagator),
+        cmocka_unit_test(general_vertices),
         cmocka_unit_test(every_colour_sum),
         cmocka_unit_test(large_plans),
         cmocka_unit_test(decays_chains_and_filters),

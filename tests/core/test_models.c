@@ -210,6 +210,55 @@ TEST(automatic_widths_have_the_decays_into_gluons_and_photons)
     bgme_process_destroy(sm);
 }
 
+/* The second vertex is off by default, and of a lower order than the first. */
+TEST(a_vertex_that_is_switched_on_displaces_none)
+{
+    static const char text[] =
+        "bgme-model 1\norder A 1\norder B 2\ninput c 0\nparticle 1 x x 1 1 0 0 0\n"
+        "coupling c c\nvertex 1 1 1 1 : 0 B=1\nstandard 1 contact 1\nvertex 1 1 1 1 : 0 "
+        "A=1\nstandard 1 contact c\n";
+    FILE *file = tmpfile();
+    assert_true(file && fputs(text, file) >= 0 && fflush(file) == 0);
+    static const double p[] = {5, 0, 0, 5, 5, 0, 0, -5, 5, 3, 0, 4, 5, -3, 0, -4};
+    static const struct {
+        const char *options;
+        double amplitude;
+    } cases[] = {{"", 1}, {"c=0.25", 1.25}, {"variables=c", 1}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char options[64];
+        snprintf(options, sizeof options, "model=/proc/self/fd/%d %s", fileno(file),
+                 cases[i].options);
+        assert_close(cases[i].options, value_of("x x > x x", options, p),
+                     pow(cases[i].amplitude, 2) / 2, 1e-15);
+    }
+    fclose(file);
+
+    /* Nor does a variable that is zero, with which these would have a gluon in place of two bosons.
+     */
+    bgme_process *plain = create("p p > h j j", ""),
+                 *varied = create("p p > h j j", "variables=ymup");
+    const int pdg[] = {2, 1, 25, 2, 1};
+    const bgme_process *a = bgme_process_subprocess(plain,
+                                                    bgme_process_find(plain, 2, 5, pdg, NULL)),
+                       *b = bgme_process_subprocess(varied,
+                                                    bgme_process_find(varied, 2, 5, pdg, NULL));
+    double *q = draw_events(a, 1, 1);
+    assert_close("u d > h u d", value_at(b, q), value_at(a, q), 1e-12);
+    assert_true(bgme_process_find(varied, 2, 5, (const int[]){21, 21, 25, 2, -2}, NULL) >= 0);
+    free(q);
+    bgme_process_destroy(plain);
+    bgme_process_destroy(varied);
+}
+
+TEST(a_sum_over_flavours_may_cancel_to_zero)
+{
+    bgme_process *handle = create("u c~ > w+ w- g", "cabi=0.227736");
+    double *p = draw_events(handle, 1, 1);
+    assert_within("GIM", value_at(handle, p), 0, 1e-25 * value_of("u u~ > w+ w- g", "", p));
+    free(p);
+    bgme_process_destroy(handle);
+}
+
 TEST(a_card_that_is_written_reads_back)
 {
     char *card = NULL, *options = NULL, path[512];
@@ -270,6 +319,8 @@ int main(void)
         cmocka_unit_test(a_group_has_the_values_of_its_members),
         cmocka_unit_test(a_setter_follows_derived_parameters_signs_and_zeros),
         cmocka_unit_test(automatic_widths_have_the_decays_into_gluons_and_photons),
+        cmocka_unit_test(a_vertex_that_is_switched_on_displaces_none),
+        cmocka_unit_test(a_sum_over_flavours_may_cancel_to_zero),
         cmocka_unit_test(a_card_that_is_written_reads_back),
         cmocka_unit_test(what_a_model_rules_out_is_refused_with_a_way_on),
     };

@@ -2,6 +2,7 @@
  * goes on to give the same bits as one that never met a failure. */
 #include "tests/faults/allocator.h"
 #include "tests/support/check.h"
+#include "tests/support/table.h"
 
 #include <bgme/sampling.h>
 
@@ -9,6 +10,7 @@ enum { N_EVENTS = 3, MOST_LEGS = 5, MOST_HELICITIES = 48 };
 
 typedef struct results {
     double me2[N_EVENTS], parts[N_EVENTS * MOST_HELICITIES], gradients[N_EVENTS * MOST_LEGS * 4];
+    double slopes[N_EVENTS], at_sets[N_EVENTS];
     int8_t helicities[N_EVENTS * MOST_LEGS];
     int32_t tags[N_EVENTS * MOST_LEGS * 2];
 } results;
@@ -34,6 +36,11 @@ static bgme_status evaluate(const trial *t, const bgme_process *handle, results 
                         .helicity_values = out->parts};
     if (!strstr(t->options, "co-sampled") && !strstr(t->options, "continuous"))
         batch.momentum_gradient = out->gradients;
+    if (strstr(t->options, "variables")) {
+        batch.parameter_gradient = out->slopes;
+        batch.n_parameter_sets = 1, batch.parameter_sets = t->momenta,
+        batch.set_values = out->at_sets;
+    }
     const bgme_status status = bgme_evaluate_batch(handle, &batch);
     batch = (bgme_batch){.size = sizeof batch,
                          .n_events = 1,
@@ -151,6 +158,11 @@ TEST(other_models_and_a_card)
 {
     check("e- a > e- a a", "model=qed Me=1");
     check("e+ e- > mu+ mu-", "param_card=small");
+    check("g g > h g", "model=heft");
+    char options[600];
+    snprintf(options, sizeof options, "model=\"%s/models/partners.bgme\" variables=ye",
+             reference_folder());
+    check("e+ e- > n1 n2 QED=2 NP=1", options);
 }
 
 enum { N_FLAVOURS = 4 };

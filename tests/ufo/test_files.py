@@ -142,6 +142,34 @@ class Events(ToolTest):
         run = self.bgme("reweight", *flags, "--variables", "Lambda+cT", status=1)
         self.assertIn("linear", run.stderr)
 
+    def test_stable_neutral_particles_are_missing_momentum(self):
+        flags = ["--sqrt-s", 800, "--pt-min", 10, "--missing-pt-min", 150]
+        file = self.generate("u u~ > n1 n1 g", f'model="{PARTNERS}"', *flags)
+        jets = [e.particles[-1] for e in file.events]
+        self.assertGreater(min(math.hypot(p.px, p.py) for p in jets), 150)
+        self.assertIn("Block QNUMBERS 1000022", file.root.find("header/slha").text)
+
+    def test_a_state_and_events_follow_a_moved_model_but_not_a_changed_one(self):
+        text = PARTNERS.read_text()
+        flags = ["--sqrt-s", 600]
+        self.generate(
+            "g g > go go", f"model={self.write('m', text)}", *flags, "--save", "state"
+        )
+        want = self.bgme("eval", "events.lhe").stdout
+        (self.folder / "m").rename(self.folder / "moved")
+        self.assertIn(
+            "--options model=FILE", self.bgme("eval", "events.lhe", status=1).stderr
+        )
+        self.assertEqual(
+            self.bgme("eval", "events.lhe", "--options", "model=moved").stdout, want
+        )
+        self.generate("g g > go go", "model=moved", *flags, "--load", "state")
+        self.write("moved", text.replace("derived mu sqrt", "derived mu 2*sqrt"))
+        flags += ["--options", "model=moved", "--load", "state", "-o", "-"]
+        self.assertIn(
+            "model", self.bgme("generate", "g g > go go", *flags, status=1).stderr
+        )
+
     def test_madgraphs_heft_is_recognised(self):
         self.generate("g g > h g", "model=heft", "--sqrt-s", 500, "--pt-min", 30)
         ours = self.bgme("eval", "events.lhe").stdout

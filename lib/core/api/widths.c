@@ -90,10 +90,15 @@ static bool is_counted_already(const bgme_process *process, const decay *d)
 /* Most sets of products have no diagram. One group finds that out for all of them. */
 static bgme_status add_decay(bgme_group *checker, const decay *d, double *width)
 {
-    char text[64];
+    char text[160];
     int used = snprintf(text, sizeof text, "%d ->", d->pdg[0]);
     for (int leg = 1; leg < d->n_legs; leg++)
         used += snprintf(text + used, sizeof text - used, " %d", d->pdg[leg]);
+    /* Any bound lets all orders in. With three bodies, that would bring propagators of photons. */
+    const bgme_order *order = checker->model->orders;
+    if (d->n_legs == 3 && checker->model->n_orders && !bgme_is_built_in(checker->model))
+        snprintf(text + used, sizeof text - used, " %s=%d", order->name,
+                 order->is_bounded ? order->most : 99);
     bgme_group *group = NULL;
     bgme_status status = bgme_catalogue_check(checker, text);
     if (status == BGME_OK) status = bgme_group_create_like(&checker->options, &group);

@@ -61,10 +61,21 @@ static void write_block(FILE *file, const bgme_parameters *parameters, bgme_para
     }
 }
 
+/* What a shower needs to know of a particle that the Standard Model lacks. */
+static void write_quantum_numbers(FILE *file, const bgme_particle *p)
+{
+    if (bgme_standard_particle(p->pdg)) return;
+    fprintf(file, "Block QNUMBERS %d # %s %s\n 1 %d\n 2 %d\n 3 %d\n 4 %d\n", p->pdg, p->name,
+            p->anti_name ? p->anti_name : "", p->charge, p->spin + 1, p->colours,
+            p->anti_name != NULL);
+}
+
 /* The widths come last. */
 static void write_model_card(FILE *file, const bgme_parameters *parameters)
 {
     const bgme_parameter_list all = parameters->model->parameters;
+    for (int i = 0; i < parameters->model->particles.count; i++)
+        write_quantum_numbers(file, &parameters->model->particles.items[i]);
     for (int widths = 0; widths < 2; widths++)
         for (int p = all.first; p < all.end; p++)
             if (all.items[p].block && (all.items[p].kind == BGME_WIDTH) == widths)

@@ -164,7 +164,8 @@ typedef struct bgme_rounding_check {
     uint8_t single_currents, single_colour_sum;
     uint8_t indefinite; /* As the colour sums are. */
     uint8_t is_part;    /* The value is that of some helicities, or a draw. */
-    /* Helicities that the caller chooses, and draws of colours, often have the value zero. */
+    /* Helicities that the caller chooses, and draws of colours, often have the value zero, and so
+     * does a sum over flavours that mix. */
     uint8_t may_vanish;
     uint8_t is_coarse, unused[6]; /* It is held to the limit of single precision. */
 } bgme_rounding_check;

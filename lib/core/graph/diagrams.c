@@ -59,6 +59,9 @@ static void join_at(const pass *p, const bgme_open_vertex *open, const uint32_t 
     bgme_diagrams *d = p->d;
     bgme_tally *all = d->tallies.items;
     const ptrdiff_t vertex = open->vertex - d->request.theory->rules.vertices.items;
+    if (d->request.without_extra_vertices &&
+        bgme_theory_is_extra(d->request.theory, (size_t)vertex))
+        return;
     bgme_tally sum = {1, d->powers[vertex], .species = (uint16_t)open->result};
     for (int i = 0; i < n; i++) sum.powers += all[chosen[i]].powers;
     if (bgme_any_slot(sum.powers > p->step->most)) return;

@@ -39,6 +39,7 @@ typedef struct bgme_count_request {
     const bgme_conditions *conditions; /* By step. */
     int order[BGME_ORDER_SLOTS];       /* Those that tell tallies apart. */
     int first_watched; /* The watched orders are the model's from this one on, one for each slot. */
+    bool without_extra_vertices; /* See bgme_theory_is_extra(). */
 } bgme_count_request;
 
 typedef struct bgme_step_count {

@@ -59,16 +59,19 @@ static bgme_parameter parameter_at(const bgme_model *model, const entry *e)
     return found;
 }
 
-/* Cards also print the masses and widths that are derived or zero, and those of the Goldstone
- * bosons, whose codes models take from 250 on. */
+/* The codes that models give to Goldstone bosons and ghosts. */
+static bool is_unphysical(int code)
+{
+    return code == 82 || code == 250 || code == 251 || (code >= 9000001 && code <= 9000004);
+}
+
+/* Cards also print the masses and widths that are derived, and those of such particles. */
 static bool is_implied(const bgme_model *model, const entry *e)
 {
     if (e->n_codes != 1 || !(bgme_span_is(e->block, "mass") || bgme_span_is(e->block, "decay")))
         return false;
     const bgme_particle *p = bgme_particles_find(model->particles, abs(e->codes[0]));
-    if (!p)
-        return e->codes[0] == 250 || e->codes[0] == 251 || bgme_span_is(e->label, "g0") ||
-               bgme_span_is(e->label, "g+");
+    if (!p) return is_unphysical(e->codes[0]);
     return (bgme_span_is(e->block, "mass") ? p->mass : p->width) != BGME_ZERO;
 }
 

@@ -277,6 +277,7 @@ static void read_version(reader *r)
 static void read_model(reader *r)
 {
     size_t count[N_KINDS] = {0};
+    r->loaded->model.checksum = bgme_reader_key(BGME_ORDER_NAME, bgme_span_of(r->cursor)).word[1];
     read_version(r);
     const reader start = *r;
     count_lines(r, count);

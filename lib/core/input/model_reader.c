@@ -58,8 +58,7 @@ const char *bgme_reader_keep(bgme_model_reader *r, bgme_span text)
     return copy;
 }
 
-/* Two hashes of 64 bits stand for a name. */
-static bgme_key key_of(bgme_name_kind kind, bgme_span name)
+bgme_key bgme_reader_key(bgme_name_kind kind, bgme_span name)
 {
     bgme_key key = {{0xCBF29CE484222325U, name.length, kind}};
     for (size_t i = 0; i < name.length; i++) {
@@ -73,7 +72,7 @@ static bgme_key key_of(bgme_name_kind kind, bgme_span name)
 bool bgme_reader_knows(const bgme_model_reader *r, bgme_name_kind kind, bgme_span name, int *index)
 {
     uint32_t found = 0;
-    if (!bgme_memo_find(&r->index_by_name, key_of(kind, name), &found)) return false;
+    if (!bgme_memo_find(&r->index_by_name, bgme_reader_key(kind, name), &found)) return false;
     *index = (int)found;
     return true;
 }
@@ -98,6 +97,6 @@ const char *bgme_reader_define(bgme_model_reader *r, bgme_name_kind kind, bgme_s
     if (bgme_reader_knows(r, kind, name, &(int){0}))
         BGME_REJECT(r, "an earlier line has the %s '%.*s' too", kinds[kind], BGME_SPAN_ARGS(name));
     if (bgme_reader_is_ok(r))
-        bgme_memo_add(&r->index_by_name, &r->budget, key_of(kind, name), (uint32_t)index);
+        bgme_memo_add(&r->index_by_name, &r->budget, bgme_reader_key(kind, name), (uint32_t)index);
     return bgme_reader_keep(r, name);
 }

@@ -53,6 +53,9 @@ int bgme_reader_integer(bgme_model_reader *r, const char *what, int least, int m
 /* A decimal number, or a quotient of two. */
 double bgme_reader_number(bgme_model_reader *r, const char *what);
 
+/* Two hashes of 64 bits, which stand for a text. */
+bgme_key bgme_reader_key(bgme_name_kind kind, bgme_span name);
+
 /* A copy that lasts as long as the model. */
 const char *bgme_reader_keep(bgme_model_reader *r, bgme_span text);
 /* Checks a new name, and keeps it. */

@@ -5,6 +5,7 @@
 #include "lib/core/support/file.h"
 #include "lib/core/support/pairs.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -262,10 +263,11 @@ static bgme_status read_model(const struct keyword_option *option, pair p, bgme_
     bgme_loaded_model_destroy(options->loaded);
     options->loaded = NULL;
     if (read_keyword(option, p, options) == BGME_OK) return BGME_OK;
-    char *path = strndup(p.value.start, p.value.length);
+    char path[PATH_MAX];
     struct stat file;
-    const bool exists = path && stat(path, &file) == 0;
-    free(path);
+    const bool exists = (size_t)snprintf(path, sizeof path, "%.*s", (int)p.value.length,
+                                         p.value.start) < sizeof path &&
+                        stat(path, &file) == 0;
     if (!exists) bgme_error_append(", or a file from bgme-ufo; there is no file of that name");
     if (!exists) return BGME_ERR_OPTION;
     options->model = BGME_MODEL_FILE;

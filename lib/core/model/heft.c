@@ -37,10 +37,10 @@ const bgme_piece bgme_higgs_to_photons[]      = {{&bgme_tensor_one, &two, PHOTON
 const bgme_default bgme_heft_defaults[] = {
     {BGME_YMB, 4.2}, {BGME_YMT, 164.5}, {BGME_WH, 0.00638233934}, {BGME_ZERO, 0}};
 
-bgme_status bgme_heft_derive(bgme_parameters *parameters)
+bgme_status bgme_heft_derive(bgme_parameters *parameters, bgme_complex_quad *room)
 {
     if (parameters->value[BGME_MT] > 1e-3 * parameters->value[BGME_MH])
-        return bgme_standard_derive(parameters);
+        return bgme_standard_derive(parameters, room);
     return BGME_FAIL(BGME_ERR_OPTION, "model=heft expands in MH/MT, so MT cannot be %g",
                      parameters->value[BGME_MT]);
 }

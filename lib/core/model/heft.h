@@ -12,7 +12,7 @@ extern const bgme_piece bgme_higgs_to_photons[1], bgme_higgs_to_two_gluons[1],
 
 extern const bgme_default bgme_heft_defaults[];
 
-bgme_status bgme_heft_derive(bgme_parameters *parameters);
+bgme_status bgme_heft_derive(bgme_parameters *parameters, bgme_complex_quad *room);
 
 void bgme_heft_evaluate(const double *parameter, bgme_quad e, bgme_complex_quad vev,
                         bgme_complex_quad *coupling);

@@ -44,12 +44,10 @@ static void evaluate(const bgme_model *model, const double *parameter, bool comp
     }
 }
 
-static bgme_status derive(bgme_parameters *parameters)
+static bgme_status derive(bgme_parameters *parameters, bgme_complex_quad *coupling)
 {
     const bgme_model *model = parameters->model;
     const bgme_loaded_model *loaded = (const bgme_loaded_model *)model;
-    bgme_complex_quad *coupling = calloc((size_t)model->n_couplings, sizeof *coupling);
-    if (!coupling) return BGME_FAIL(BGME_ERR_MEMORY, "no memory for the couplings");
     evaluate(model, parameters->value, false, coupling);
     bgme_status status = BGME_OK;
     for (int i = BGME_FIRST_COUPLING; i < model->n_couplings && status == BGME_OK; i++) {
@@ -61,7 +59,6 @@ static bgme_status derive(bgme_parameters *parameters)
                                "model '%.200s': line %zu: with these parameters, %s is not finite",
                                model->name, a->line, a->name);
     }
-    free(coupling);
     return status;
 }
 
@@ -112,6 +109,27 @@ static int find_strong_order(const bgme_model *model)
     return model->n_orders;
 }
 
+static void find_default_vertices(bgme_loaded_model *loaded, bgme_budget *budget)
+{
+    const bgme_model *model = &loaded->model;
+    double *initial = bgme_budget_calloc(budget, (size_t)model->parameters.end, sizeof *initial);
+    bgme_complex_quad *coupling =
+        bgme_budget_calloc(budget, (size_t)model->n_couplings, sizeof *coupling);
+    for (int p = 0; initial && p < model->parameters.end; p++)
+        initial[p] = loaded->parameters[p].initial;
+    if (initial && coupling) evaluate(model, initial, false, coupling);
+    for (int i = 0; initial && coupling && i < model->n_vertices; i++) {
+        bgme_model_vertex *v = &loaded->vertices[i];
+        coupling[BGME_COUPLING_ONE] = 1;
+        v->is_off_by_default =
+            v->n_pieces || (coupling[v->coupling[0]] == 0 && coupling[v->coupling[1]] == 0);
+        for (int k = 0; k < v->n_pieces; k++)
+            v->is_off_by_default &= coupling[v->pieces[k].coupling] == 0;
+    }
+    free(initial);
+    free(coupling);
+}
+
 void bgme_loaded_model_finish(bgme_loaded_model *loaded, bgme_budget *budget)
 {
     bgme_model *model = &loaded->model;
@@ -122,6 +140,7 @@ void bgme_loaded_model_finish(bgme_loaded_model *loaded, bgme_budget *budget)
     model->strong_order = find_strong_order(model);
     add_quantum_numbers(loaded, budget);
     add_labels(loaded);
+    find_default_vertices(loaded, budget);
 }
 
 void bgme_loaded_model_destroy(bgme_loaded_model *loaded)

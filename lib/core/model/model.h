@@ -39,7 +39,8 @@ typedef struct bgme_model_vertex {
     int coupling[2];      /* Left and right where there are fermions, else the same twice. */
     int n_pieces;
     const bgme_piece *pieces;
-    const char *refusal; /* What it has that bgme cannot calculate, or NULL. */
+    const char *refusal;    /* What it has that bgme cannot calculate, or NULL. */
+    bool is_off_by_default; /* In a model from a file: its couplings vanish at the file's values. */
 } bgme_model_vertex;
 
 /* A process that bounds no order takes the diagrams with the least sum of weight * power. */
@@ -70,7 +71,8 @@ typedef struct bgme_default {
 } bgme_default;
 
 typedef struct bgme_model {
-    const char *name; /* Or the path of its file. */
+    const char *name;  /* Or the path of its file. */
+    uint64_t checksum; /* Of that file. */
     bgme_parameter_list parameters;
     const bgme_default *other_defaults; /* Than those of the list; NULL, or ends with BGME_ZERO. */
     bgme_particles particles;
@@ -79,7 +81,9 @@ typedef struct bgme_model {
     /* The one that counts powers of g_s. If none does, the vertices have them as one order more. */
     int strong_order;
     const bgme_model_vertex *vertices;
-    bgme_status (*derive)(bgme_parameters *parameters); /* NULL if there is nothing to derive. */
+    /* NULL if there is nothing to derive. A model from a file works in `room`, for its couplings.
+     */
+    bgme_status (*derive)(bgme_parameters *parameters, bgme_complex_quad *room);
     /* Fills coupling[BGME_FIRST_COUPLING ... n_couplings - 1]. */
     void (*evaluate)(const struct bgme_model *model, const double *parameter, bool complex_masses,
                      bgme_complex_quad *coupling);

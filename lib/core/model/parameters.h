@@ -2,6 +2,7 @@
 #ifndef BGME_MODEL_PARAMETERS_H
 #define BGME_MODEL_PARAMETERS_H
 
+#include "lib/core/model/quad.h"
 #include "lib/core/support/text.h"
 
 #include <bgme/bgme.h>
@@ -95,7 +96,7 @@ bgme_status bgme_parameters_derive(bgme_parameters *parameters);
 bgme_parameter bgme_parameters_dependent(const bgme_parameters *parameters);
 
 /* Calculates that one, and the CKM elements that were not given. */
-bgme_status bgme_standard_derive(bgme_parameters *parameters);
+bgme_status bgme_standard_derive(bgme_parameters *parameters, bgme_complex_quad *unused);
 
 /* How those change with another parameter, in `slope`, which is by parameter. */
 void bgme_standard_slopes(const bgme_parameters *parameters, bgme_parameter variable,

@@ -12,6 +12,8 @@ enum { BGME_NO_SPECIES = 0x1FFF };
 
 /* Which parts of a number are not zero. */
 enum { BGME_HAS_REAL = 1, BGME_HAS_IMAGINARY = 2 };
+/* Beside those, in a built-in model: it has them only once the variables move. */
+enum { BGME_IS_DORMANT = 4 };
 
 /* With variables, the couplings are followed by as many again for each of these: their values where
  * all variables are zero, and at some other point, 1 for those that are not linear, and their

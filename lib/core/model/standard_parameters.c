@@ -128,8 +128,9 @@ void bgme_standard_slopes(const bgme_parameters *parameters, bgme_parameter vari
     derive_ckm(parameters, variable, slope);
 }
 
-bgme_status bgme_standard_derive(bgme_parameters *parameters)
+bgme_status bgme_standard_derive(bgme_parameters *parameters, bgme_complex_quad *unused)
 {
+    (void)unused;
     derive_ckm(parameters, BGME_ZERO, parameters->value);
     const bgme_status status = derive_electroweak(parameters);
     for (int p = 0; status == BGME_OK && p < BGME_ABC_MA; p++)

@@ -50,6 +50,15 @@ bool bgme_theory_has(const bgme_theory *theory, const bgme_model_vertex *vertex)
     return vertex->n_pieces == 0; /* It is refused, and its couplings are not known. */
 }
 
+bool bgme_theory_is_extra(const bgme_theory *theory, size_t vertex)
+{
+    const bgme_model_vertex *v = theory->sources[vertex];
+    const uint8_t left = theory->rules.parts.items[v->coupling[0]],
+                  right = theory->rules.parts.items[v->coupling[1]];
+    return v->is_off_by_default ||
+           ((!left || left & BGME_IS_DORMANT) && (!right || right & BGME_IS_DORMANT));
+}
+
 static void add_vertex(bgme_theory *theory, const bgme_model_vertex *source, bgme_budget *budget)
 {
     bgme_rules *rules = &theory->rules;
@@ -87,11 +96,13 @@ static void fill(bgme_theory *theory, const bgme_parameters *parameters, bgme_bu
     bgme_evaluate_values(&theory->evaluator, parameters, theory->values);
     for (size_t i = 0; i < count; i++)
         rules->parts.items[rules->parts.count++] =
-            bgme_parts_at(theory->values, i, length, rules->n_variables);
+            bgme_parts_at(model, theory->values, i, rules->n_variables);
     for (int i = 0; i < model->particles.count; i++) add_species(theory, i, budget);
     for (int i = 0; i < model->n_vertices && budget->status == BGME_OK; i++)
         if (bgme_theory_has(theory, &model->vertices[i]))
             add_vertex(theory, &model->vertices[i], budget);
+    for (size_t i = 0; i < rules->vertices.count; i++)
+        theory->has_extra_vertices |= bgme_theory_is_extra(theory, i);
     bgme_rules_index(rules, budget);
 }
 
@@ -137,8 +148,8 @@ bgme_change bgme_theory_try(bgme_theory *theory, const bgme_parameters *paramete
             has_negative_mass(theory->model, theory->values, i))
             return BGME_RULES_CHANGE;
     for (size_t i = 0; i < theory->rules.parts.count; i++) {
-        if (bgme_parts_at(theory->candidates, i, bgme_block_length(theory->model),
-                          theory->rules.n_variables) != theory->rules.parts.items[i])
+        if (bgme_parts_at(theory->model, theory->candidates, i, theory->rules.n_variables) !=
+            theory->rules.parts.items[i])
             return BGME_RULES_CHANGE;
         if (theory->candidates[i] != theory->values[i]) change = BGME_VALUES_CHANGE;
     }

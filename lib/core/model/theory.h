@@ -16,6 +16,7 @@ typedef struct bgme_theory {
     BGME_ARRAY(int) pdg;               /* By species. */
     uint16_t guesses[UINT8_MAX + 1];   /* By the low bits of a PDG code: a species that has them. */
     const bgme_model_vertex **sources; /* By vertex of the rules. */
+    bool has_extra_vertices;
 } bgme_theory;
 
 bgme_status bgme_theory_create(const bgme_parameters *parameters, const bgme_width_scheme *widths,
@@ -40,5 +41,10 @@ int bgme_theory_species(const bgme_theory *theory, int pdg);
 
 /* Whether the vertex has a coupling that is not zero. */
 bool bgme_theory_has(const bgme_theory *theory, const bgme_model_vertex *vertex);
+
+/* Whether a vertex of the rules is there only for a variable, or because a model file's parameter
+ * has left zero. Such a vertex adds diagrams, and must not displace others as being of a lower
+ * order. */
+bool bgme_theory_is_extra(const bgme_theory *theory, size_t vertex);
 
 #endif

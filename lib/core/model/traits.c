@@ -108,9 +108,21 @@ static bool is_real(const bgme_rules *rules, int coupling)
     return !(rules->parts.items[coupling] & BGME_HAS_IMAGINARY);
 }
 
+static bool differ_in_flavour(const bgme_rules *rules, const bgme_vertex *a, const bgme_vertex *b)
+{
+    int count = 0;
+    for (int leg = 0; leg < a->n_legs && a->n_legs == b->n_legs; leg++)
+        if (a->species[leg] != b->species[leg])
+            count += leg_of(rules, a, leg)->spin == BGME_SPINOR &&
+                             leg_of(rules, b, leg)->spin == BGME_SPINOR
+                         ? 1
+                         : 2;
+    return count == 1;
+}
+
 bgme_traits bgme_traits_of(const bgme_rules *rules, const bgme_chain *chain)
 {
-    bgme_traits t = {true, true, true, true, true};
+    bgme_traits t = {true, true, true, true, true, false};
     t.parity = !bgme_is_polarised(chain);
     /* Some of the diagrams alone obey no Ward identity. */
     t.vanishing_helicities = !bgme_selects_diagrams(chain);
@@ -136,8 +148,11 @@ bgme_traits bgme_traits_of(const bgme_rules *rules, const bgme_chain *chain)
                       : on_line;
         t.vanishing_helicities &= !changes_flavour;
         t.is_standard &= is_standard(v);
+        for (const bgme_vertex *other = rules->vertices.items; other < v && !t.mixes_flavours;
+             other++)
+            t.mixes_flavours = differ_in_flavour(rules, v, other);
         t.keeps_flavour &= !changes_flavour || v->colour == BGME_COLOURLESS;
         t.counts_clusters &= v->powers[BGME_STRONG_SLOT] == (has_gluon ? v->n_legs - 2 : 0);
     }
-    return t.is_standard && n_octets <= 1 ? t : (bgme_traits){0};
+    return t.is_standard && n_octets <= 1 ? t : (bgme_traits){.mixes_flavours = t.mixes_flavours};
 }

@@ -30,6 +30,8 @@ typedef struct bgme_traits {
     /* The vertices with gluons have g_s^(legs - 2) and the others none, so the power of g_s fixes
      * the number of clusters. */
     bool counts_clusters;
+    /* Two vertices differ only in the flavour of a fermion, so diagrams may cancel exactly. */
+    bool mixes_flavours;
 } bgme_traits;
 
 bgme_traits bgme_traits_of(const bgme_rules *rules, const bgme_chain *chain);

@@ -156,7 +156,7 @@ static bool fill_moved_block(bgme_evaluator *e, const bgme_parameters *parameter
         e->moved.value[p] = to_origin ? 0 : elsewhere(parameters->value[p], k);
         e->moved.given[p] |= bgme_is_built_in(e->model) && p >= BGME_CKM_RE;
     }
-    const bool exists = bgme_parameters_derive(&e->moved) == BGME_OK;
+    const bool exists = !e->model->derive || e->model->derive(&e->moved, e->spare) == BGME_OK;
     fill_block(e, exists ? &e->moved : parameters, values);
     return exists;
 }
@@ -205,10 +205,14 @@ static uint8_t parts_of(number value)
            (cimag(rounded) != 0 ? BGME_HAS_IMAGINARY : 0);
 }
 
-uint8_t bgme_parts_at(const bgme_complex_quad *values, size_t index, size_t block_length,
+uint8_t bgme_parts_at(const bgme_model *model, const bgme_complex_quad *values, size_t index,
                       int n_variables)
 {
-    const bool moves = n_variables && index < block_length;
-    return parts_of(values[index]) |
-           (moves ? parts_of(values[BGME_ELSEWHERE * block_length + index]) : 0);
+    const size_t length = bgme_block_length(model);
+    const uint8_t now = parts_of(values[index]);
+    uint8_t parts = now;
+    for (size_t block = BGME_ELSEWHERE; index < length && block < bgme_count_blocks(n_variables);
+         block++)
+        if (block != BGME_CURVATURE) parts |= parts_of(values[block * length + index]);
+    return parts | (parts && !now && bgme_is_built_in(model) ? BGME_IS_DORMANT : 0);
 }

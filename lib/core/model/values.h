@@ -46,7 +46,7 @@ void bgme_evaluate_values(bgme_evaluator *evaluator, const bgme_parameters *para
 
 /* Which parts value number `index` has. In the first block, also those that it gets as the
  * variables move, so that a plan keeps the vertices whose couplings are zero for now. */
-uint8_t bgme_parts_at(const bgme_complex_quad *values, size_t index, size_t block_length,
+uint8_t bgme_parts_at(const bgme_model *model, const bgme_complex_quad *values, size_t index,
                       int n_variables);
 
 #endif

@@ -183,6 +183,9 @@ void bgme_plan_describe(const bgme_plan *plan, bgme_facts *facts)
          sum < plan->colour_sums.items + plan->colour_sums.count; sum++)
         for (int b = 0; b < sum->n_blocks; b++)
             side = sum->blocks[b].side > side ? sum->blocks[b].side : side;
+    if (plan->request->model->checksum)
+        bgme_facts_add_count(facts, "model_checksum",
+                             (double)(plan->request->model->checksum >> 12));
     bgme_facts_add_count(facts, "diagrams", plan->request->structure->diagrams);
     bgme_facts_add_count(facts, "colour_orderings",
                          (double)(plan->basis.n_topologies * bgme_plan_permutations(plan)));

@@ -395,14 +395,14 @@ void bgme_plan_rounding(bgme_plan *plan)
     const bool single_terms =
         method->single_currents || (method->single_colour_sum && method->adds_orderings);
     const bool polarised = bgme_is_polarised(&plan->request->structure->chain);
-    plan->signature.rounding =
-        (bgme_rounding_check){.single_currents = single_terms,
-                              .single_colour_sum = method->single_colour_sum,
-                              .is_coarse = method->single_colour_sum ||
-                                           plan->request->options->rescue == BGME_RESCUE_COARSE,
-                              .is_part = method->one_state || method->draws_colours || polarised,
-                              .may_vanish = method->helicity == BGME_HELICITY_FIXED ||
-                                            method->adds_orderings || polarised};
+    plan->signature.rounding = (bgme_rounding_check){
+        .single_currents = single_terms,
+        .single_colour_sum = method->single_colour_sum,
+        .is_coarse =
+            method->single_colour_sum || plan->request->options->rescue == BGME_RESCUE_COARSE,
+        .is_part = method->one_state || method->draws_colours || polarised,
+        .may_vanish = method->helicity == BGME_HELICITY_FIXED || method->adds_orderings ||
+                      polarised || plan->request->structure->traits.mixes_flavours};
     if (!method->estimates_rounding) return;
     plan->signature.rounding.cells = plan->graph.n_input_cells;
     plan->graph.n_input_cells += BGME_ROUNDING_CELLS;

@@ -2,6 +2,7 @@
 
 #include "lib/core/support/error.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The first conserved number that the subprocess would change, or NULL. */
@@ -93,10 +94,10 @@ static bgme_status add_combination(bgme_survey *s, bgme_tally *whole)
 {
     bgme_combinations *c = &s->structure.combinations;
     if (c->count == BGME_MAX_COMBINATIONS)
-        return BGME_FAIL(
-            BGME_ERR_LIMIT,
-            "%s has more than %d combinations of coupling orders; bound them more tightly",
-            s->subprocess->name, BGME_MAX_COMBINATIONS);
+        return BGME_FAIL(BGME_ERR_LIMIT,
+                         "there are more than %d combinations of the orders that it bounds; name "
+                         "fewer orders, or bound them more tightly",
+                         BGME_MAX_COMBINATIONS);
     int place = c->count++;
     for (; place > 0 && is_higher(whole->powers, c->powers[place - 1]); place--)
         c->powers[place] = c->powers[place - 1];
@@ -146,6 +147,27 @@ static const bgme_model_vertex *large_vertex(const bgme_theory *theory, const bg
     return NULL;
 }
 
+static bgme_status fix_default_orders(bgme_survey *survey, bgme_count_request *request)
+{
+    const size_t bytes = (size_t)request->chain.n_steps * sizeof *survey->conditions;
+    if (!(survey->conditions = malloc(bytes)))
+        return BGME_FAIL(BGME_ERR_MEMORY, "out of memory while planning");
+    request->conditions = memcpy(survey->conditions, request->conditions, bytes);
+    bgme_count_request plain = *request;
+    plain.without_extra_vertices = true;
+    bgme_diagrams d;
+    const bgme_status status = bgme_diagrams_count(&d, &plain);
+    for (int step = 0; status == BGME_OK && step < request->chain.n_steps; step++) {
+        bgme_order_bounds *bounds = &survey->conditions[step].orders;
+        if (!bounds->least_weighted) continue;
+        bounds->least_weighted = !bgme_diagrams_next_of(&d, step, NULL);
+        bounds->amplitude = d.steps[step].taken;
+        survey->needs_extra_vertices |= bounds->least_weighted;
+    }
+    bgme_diagrams_release(&d);
+    return status;
+}
+
 bgme_status bgme_survey_count(bgme_survey *survey, const bgme_theory *theory,
                               const bgme_subprocess *subprocess, const bgme_pattern *pattern)
 {
@@ -155,8 +177,12 @@ bgme_status bgme_survey_count(bgme_survey *survey, const bgme_theory *theory,
     if (broken_law(theory, subprocess)) return BGME_OK;
     const bgme_model_vertex *large = large_vertex(theory, subprocess, pattern);
     if (large) return bgme_refuse_vertex(theory->model, large);
-    const bgme_count_request request = survey->diagrams.request;
-    const bgme_status status = bgme_diagrams_count(&survey->diagrams, &request);
+    bgme_count_request request = survey->diagrams.request;
+    bgme_status status =
+        theory->has_extra_vertices && request.order[BGME_WEIGHTED_SLOT] != BGME_NO_ORDER
+            ? fix_default_orders(survey, &request)
+            : BGME_OK;
+    if (status == BGME_OK) status = bgme_diagrams_count(&survey->diagrams, &request);
     return status == BGME_OK ? choose_combinations(survey, &pattern->conditions->orders) : status;
 }
 
@@ -356,4 +382,5 @@ void bgme_survey_release(bgme_survey *survey)
     bgme_diagrams_release(&survey->diagrams);
     bgme_structure_release(&survey->structure);
     bgme_rules_key_release(&survey->key);
+    free(survey->conditions);
 }

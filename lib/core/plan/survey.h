@@ -11,6 +11,10 @@ typedef struct bgme_survey {
     bgme_diagrams diagrams;
     bgme_structure structure;
     bgme_rules_key key;
+    /* If the theory has extra vertices: the conditions with the least weighted orders that the
+     * others allow, and whether some step has no diagram of those. */
+    bgme_conditions *conditions;
+    bool needs_extra_vertices;
 } bgme_survey;
 
 typedef struct bgme_order_range {

@@ -26,6 +26,7 @@ typedef struct surveyor {
     bgme_pattern pattern;
     bgme_catalogue_mark before_entry;
     bool found;
+    bool has_extras, starts_again; /* See lower_weighted_orders(). */
     /* The families that this string has added, and of those the ones whose programs are forecast.
      */
     size_t first_family, n_forecast;
@@ -142,10 +143,14 @@ static bgme_status forecast(surveyor *s)
 }
 
 /* A step without orders keeps only the subprocesses of its least weighted order. Those of a higher
- * one are dropped here, and the bound keeps later ones from being found. */
+ * one are dropped here, and the bound keeps later ones from being found. A subprocess that needs
+ * extra vertices lowers nothing, but may be within the new bound, so after one the entry starts
+ * again. */
 static void lower_weighted_orders(surveyor *s, const bgme_survey *survey)
 {
     bool lowered = false;
+    s->has_extras |= survey->needs_extra_vertices;
+    if (survey->needs_extra_vertices) return;
     for (int step = 0; step < s->pattern.legs.chain.n_steps; step++) {
         bgme_powers *most = &s->pattern.conditions[step].orders.amplitude.most;
         lowered |= !bgme_same_powers(*most, survey->diagrams.steps[step].taken.most);
@@ -155,6 +160,7 @@ static void lower_weighted_orders(surveyor *s, const bgme_survey *survey)
     bgme_catalogue_go_back(s->catalogue, s->before_entry);
     s->n_forecast = 0;
     s->forecast_bytes = 0;
+    s->starts_again = s->has_extras;
 }
 
 static bgme_status check_frame(uint32_t frame, const bgme_survey *survey, bool both_beam_orders)
@@ -207,6 +213,7 @@ static bgme_status examine(const surveyor *s, bgme_survey *survey, bool both_bea
 static bgme_status keep(surveyor *s, bgme_survey *survey, bool both_beam_orders)
 {
     lower_weighted_orders(s, survey);
+    if (s->starts_again) return BGME_OK;
     const size_t n_families = s->catalogue->families.count;
     bgme_status status = add_member(s, survey);
     if (status == BGME_OK && both_beam_orders) status = add_swapped_member(s);
@@ -247,9 +254,12 @@ static bgme_status visit_flavours(surveyor *s)
             BGME_ERR_LIMIT,
             "%zu choices of flavours are too many for %d legs; use fewer legs or flavours",
             list.choices.count, legs->n_legs);
-    for (size_t i = 0; status == BGME_OK && i < list.choices.count && !(s->only_checks && s->found);
-         i++)
+    for (size_t i = 0;
+         status == BGME_OK && i < list.choices.count && !(s->only_checks && s->found);) {
         status = visit(s, list.choices.items[i].pdg, list.choices.items[i].both_beam_orders);
+        i = s->starts_again ? 0 : i + 1;
+        s->starts_again = false;
+    }
     free(list.choices.items);
     if (status == BGME_OK && !s->found)
         return BGME_FAIL(BGME_ERR_NO_DIAGRAM, "no subprocess of %s has a tree diagram", legs->name);
@@ -272,7 +282,7 @@ static bgme_status visit_entries(surveyor *s, const char *text, char **name)
     bgme_status status = BGME_OK;
     do {
         s->before_entry = bgme_catalogue_mark_now(s->catalogue);
-        s->found = false;
+        s->found = s->has_extras = false;
         status = bgme_pattern_parse(&text, s->group->model, &s->pattern);
         if (status != BGME_OK) return status;
         status = s->pattern.has_labels ? visit_flavours(s) : visit(s, s->pattern.legs.pdg, false);

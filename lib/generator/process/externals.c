@@ -74,7 +74,21 @@ typedef struct kinds {
     uint32_t jets, photons, leptons, b_quarks;
 } kinds;
 
-static kinds sort_legs(bgme_externals *o, int n_incoming, const bgme_settings *s)
+/* A new particle that is neutral and has no width, as dark matter is. */
+static bool escapes(const bgme_process *handle, int pdg)
+{
+    int colour = 1, charge = 0, code = 0;
+    const char *width = NULL;
+    bgme_process_quantum_numbers(handle, pdg, NULL, &colour, &charge);
+    for (int i = 0;
+         code != abs(pdg) && bgme_process_particle(handle, i, &code, NULL, NULL, &width);)
+        i++;
+    return colour == 1 && charge == 0 && code != 22 && code != 23 && code != 25 &&
+           (!width || bgme_core_parameter(handle, width) == 0);
+}
+
+static kinds sort_legs(const bgme_process *handle, bgme_externals *o, int n_incoming,
+                       const bgme_settings *s)
 {
     kinds k = {0};
     const uint32_t exempt = s->cut_decays ? 0 : bgme_decay_products(o);
@@ -84,7 +98,8 @@ static kinds sort_legs(bgme_externals *o, int n_incoming, const bgme_settings *s
         if (bgme_is_parton(o, leg) && !(exempt & bit)) k.jets |= bit;
         if (pdg == 22) k.photons |= bit & k.jets;
         if (abs(pdg) == 5) k.b_quarks |= bit;
-        if (bgme_is_lepton(pdg)) *(pdg % 2 ? &k.leptons : &o->cuts.neutrinos) |= bit;
+        if (bgme_is_charged_lepton(pdg)) k.leptons |= bit;
+        if (s->missing_pt_min > 0 && escapes(handle, pdg)) o->cuts.neutrinos |= bit;
         if (s->isolation_radius > 0 && bgme_is_quark_or_gluon(pdg) && o->mass[leg] < HEAVY_MASS)
             o->cuts.partons |= bit;
     }
@@ -119,10 +134,11 @@ static struct bgme_pair_cuts cuts_on_pair(const bgme_externals *o, const bgme_se
 }
 
 /* The kT of two partons is Durham's unless a beam has colour. Then it is also their pT. */
-static void set_cuts(bgme_externals *o, int n_incoming, const bgme_settings *s)
+static void set_cuts(const bgme_process *handle, bgme_externals *o, int n_incoming,
+                     const bgme_settings *s)
 {
     bgme_cuts *cuts = &o->cuts;
-    const kinds k = sort_legs(o, n_incoming, s);
+    const kinds k = sort_legs(handle, o, n_incoming, s);
     const bool is_durham = n_incoming == 1 || !(bgme_is_quark_or_gluon(o->pdg[0]) ||
                                                 bgme_is_quark_or_gluon(o->pdg[1]));
     cuts->kt_partons = s->kt_min > 0 ? k.jets & ~k.photons : 0;
@@ -134,7 +150,6 @@ static void set_cuts(bgme_externals *o, int n_incoming, const bgme_settings *s)
     cuts->isolation_power = s->isolation_power;
     cuts->missing_pt_min = cuts->neutrinos ? s->missing_pt_min : 0;
     cuts->heavy_pt_min = cuts->heavy ? s->heavy_pt_min : 0;
-    if (cuts->missing_pt_min == 0) cuts->neutrinos = 0;
     for (int leg = n_incoming; leg < o->n_legs; leg++) {
         cuts->eta_max[leg] = INFINITY;
         if (has_leg(k.jets, leg)) tighten(cuts, leg, s->jets);
@@ -159,7 +174,7 @@ void bgme_externals_fill(const bgme_process *handle, const bgme_settings *settin
         o->mass[leg] = bgme_process_mass(handle, leg);
     }
     find_products(handle, o);
-    set_cuts(o, bgme_process_incoming(handle), settings);
+    set_cuts(handle, o, bgme_process_incoming(handle), settings);
 }
 
 double bgme_rest_mass(const bgme_externals *o, uint32_t legs)

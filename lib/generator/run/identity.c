@@ -24,10 +24,14 @@ static bool may_differ(const char *key)
     return strncmp(key, "block_", strlen("block_")) == 0;
 }
 
-static bool is_built_in(const char *model)
+/* A model's file may have moved, so what it holds stands for its path. NULL for a built-in model.
+ */
+static const char *model_checksum(const bgme_process *group)
 {
-    return !strcmp(model, "sm") || !strcmp(model, "qed") || !strcmp(model, "abc") ||
-           !strcmp(model, "heft");
+    const char *name, *value;
+    for (int i = 0; bgme_process_fact(bgme_process_subprocess(group, 0), i, &name, &value); i++)
+        if (strcmp(name, "model_checksum") == 0) return value;
+    return NULL;
 }
 
 /* With few enough digits that another machine derives the same parameters. */
@@ -54,10 +58,9 @@ bool bgme_run_list_physics(const bgme_generator *g, bgme_physics_taker *take, vo
         goes_on = word ? take(context, key, word) : take_number(take, context, key, number);
     for (int i = 0; goes_on && (key = bgme_process_option_name(group, i)); i++) {
         char value[BGME_OPTION_SIZE] = "";
-        /* A model's file may have moved. Its parameters follow, and the channels must fit too. */
         bgme_process_get_option(group, key, value, sizeof value);
-        const bool is_file = strcmp(key, "model") == 0 && !is_built_in(value);
-        goes_on = may_differ(key) || take(context, key, is_file ? "file" : value);
+        const char *checksum = strcmp(key, "model") == 0 ? model_checksum(group) : NULL;
+        goes_on = may_differ(key) || take(context, key, checksum ? checksum : value);
     }
     for (int i = 0; goes_on && (key = bgme_process_parameter_name(group, i)); i++)
         goes_on = take_number(take, context, key, bgme_core_parameter(group, key));

@@ -237,10 +237,11 @@ static struct text orders_of(const struct collision *c)
         const char *name;
         for (int k = 0, low, high;
              bgme_process_order(bgme_process_subprocess(group, i), k, &name, &low, &high); k++) {
+            if (!low && !high && strcmp(name, "QCD") != 0 && strcmp(name, "QED") != 0) continue;
             text_printf(&own, " %s=%d", name, low);
             if (high > low) text_printf(&own, "..%d", high);
         }
-        text_printf(&own, ";");
+        text_printf(&own, own.length ? ";" : " none;");
         if (!strstr(text_string(&all), own.chars)) text_add(&all, text_span(&own));
         text_free(&own);
     }

@@ -61,6 +61,13 @@ static bool add_variation(struct job *job, const struct arguments *arguments, in
     const char *set = flag_of_weight(arguments, "set", index);
     const char *card = flag_of_weight(arguments, "card", index);
     struct reweighting *r = &job->reweighting;
+    const bool stays_built_in = !options_set(set, "model") || options_choose(set, "model", "sm") ||
+                                options_choose(set, "model", "qed") ||
+                                options_choose(set, "model", "heft") ||
+                                options_choose(set, "model", "abc");
+    if (!stays_built_in)
+        return report_error("--set cannot change to a model file; give that with --options, at the "
+                            "parameters of the events, and the new parameters with --set");
     struct text changes = {0};
     bool ok = !card || add_card_options(card, &job->origin, &changes);
     text_add_words(&changes, set);

@@ -99,8 +99,8 @@ static void add_option(struct text *options, const char *given, const char *key)
  * others say only where and how the generator computed it. */
 static void add_physics_options(struct text *options, const char *given)
 {
-    static const char *const keys[] = {
-        "model", "width_scheme", "external_widths", "spacelike_widths", "widths", "me_frame"};
+    static const char *const keys[] = {"width_scheme", "external_widths", "spacelike_widths",
+                                       "widths", "me_frame"};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) add_option(options, given, keys[i]);
     const char *colour = options_set(given, "colour") ? "colour" : "color";
     if (options_choose(given, colour, "lc") || options_choose(given, colour, "lc-sampled"))
@@ -123,8 +123,9 @@ static bool passes_over_card(const struct origin *origin, const struct lhe *lhe)
                         lhe_card_options(lhe, "sm", &options, &fault);
     if (passes)
         report_warning(
-            "the card of %s is the Standard Model's, so the model's own parameters are taken; "
-            "give others with --options, by name or as param_card=FILE",
+            "the card of %s is the Standard Model's, so the model's own parameters stand for "
+            "those of the events; any that differ, such as Wilson coefficients that are not "
+            "zero, must be given with --options",
             lhe->input->name);
     text_free(&options);
     text_free(&fault);
@@ -141,6 +142,11 @@ static bool read_ours(struct origin *origin, struct lhe *lhe, bool has_card)
     const struct span own_model = options_value(options, "model");
     origin->has_standard_card = !own_model.length || span_is(own_model, "sm");
     if (!origin->model.length) text_add(&origin->model, own_model);
+    const bool has_model =
+        bgme_model_pdg(origin_model(origin), "", &(int){0}) == BGME_OK ||
+        input_fail(lhe->input, input_line_at(lhe->input, lhe->options.content),
+                   "%s (--options model=FILE says where it is)", bgme_last_error());
+    has_card |= !has_model;
     char *list = process.chars;
     do origin_add_request(origin, (int)origin->n_requests + 1, list ? strsep(&list, ";") : "");
     while (list);
@@ -160,13 +166,14 @@ static bool read_ours(struct origin *origin, struct lhe *lhe, bool has_card)
         add_parameters(&origin->options, text_string(&parameters));
         add_parameters(&origin->options, options);
     }
+    if (origin->model.length) text_printf(&origin->options, " model=\"%s\"", origin->model.chars);
     add_physics_options(&origin->options, options);
     text_free(&given);
     text_free(&process);
     text_free(&settings);
     text_free(&parameters);
     text_free(&fault);
-    return ok;
+    return ok && has_model;
 }
 
 bool origin_read(struct origin *origin, struct lhe *lhe, const char *options)
