@@ -25,11 +25,14 @@ internal_include = include_directories('.', 'include')
 # multiply-add, which keeps an event's bits the same in every loop that computes it.
 library_args = ['-fno-math-errno', '-ffp-contract=off']
 
+# A wheel has no symbolic links, so a library's file is named as its soname there.
+library_version = get_option('wheel') ? {} : {'version': meson.project_version()}
+
 subdir('include')
 subdir('colour')
 subdir('backends')
 subdir('lib')
-subdir('pkgconfig')
+subdir(get_option('wheel') ? 'pkgconfig/wheel' : 'pkgconfig')
 if get_option('tests')
   subdir('tests')
 endif

@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 # These folders and files need headers from outside, so they are checked where the build found those.
 OPTIONAL = {"cuda", "sherpa", "device_cuda.c", "lheh5.c", "mpi_module.c"}
-OPTIONAL |= {"pdf_lhapdf.cpp", "test_lheh5.c"}
+OPTIONAL |= {"lhapdf_linked.cpp", "test_lheh5.c"}
 
 # With its default of 225000 steps a function, the analyser is several times slower.
 ANALYSER = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=20000"]

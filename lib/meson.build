@@ -14,7 +14,7 @@ libbgme = both_libraries('bgme', core_sources, sampling_sources, colour_sources,
   link_args: ['-Wl,--version-script=' + version_script, '-Wl,-z,nodelete'],
   link_depends: 'bgme.map',
   gnu_symbol_visibility: 'hidden',
-  version: meson.project_version(),
+  kwargs: library_version,
   soversion: 1,
   install: true,
 )

@@ -124,7 +124,7 @@ typedef struct bgme_generator_pdf bgme_generator_pdf;
 
 /** @param[in]  name An LHAPDF set, "set/member", or a member's number in LHAPDF's index.
  *  @param[out] out  To be freed by bgme_generator_pdf_destroy(); NULL on failure.
- *  @return BGME_ERR_BACKEND if the library was built without LHAPDF. */
+ *  @return BGME_ERR_BACKEND if LHAPDF is not found, BGME_ERR_FILE if the set is not. */
 BGME_API bgme_status bgme_generator_pdf_create(const char *name, bgme_generator_pdf **out);
 
 /** NULL is ignored. */

@@ -45,7 +45,7 @@ endforeach
 lhapdf_dep = dependency('lhapdf', version: '>=6.2', include_type: 'system', method: 'pkg-config',
   required: get_option('lhapdf'),
 )
-have_lhapdf = lhapdf_dep.found() and add_languages('cpp', required: get_option('lhapdf'), native: false)
+have_lhapdf = lhapdf_dep.found()
 
 hdf5_dep = dependency('hdf5', language: 'c', version: '>=1.10.2', include_type: 'system',
   required: get_option('hdf5'),
@@ -92,13 +92,18 @@ generator_parts_dep = declare_dependency(
 )
 
 generator_exports = '-Wl,--version-script=' + meson.current_source_dir() / 'generator.map'
+# The system's C++ runtime, once loaded, would keep out the newer one that conda's LHAPDF needs.
+own_runtime = meson.get_compiler('cpp').get_supported_link_arguments(
+  get_option('wheel') and not have_lhapdf ? '-static-libstdc++' : [],
+)
 libbgme_generator = shared_library('bgme-generator',
-  have_lhapdf ? 'process/pdf_lhapdf.cpp' : 'process/pdf_none.c',
+  'process/pdf_lhapdf.cpp',
+  have_lhapdf ? 'process/lhapdf_linked.cpp' : 'process/lhapdf_opened.cpp',
   dependencies: [generator_parts_dep, have_lhapdf ? lhapdf_dep : []],
-  link_args: generator_exports,
+  link_args: [generator_exports, own_runtime],
   link_depends: 'generator.map',
   gnu_symbol_visibility: 'hidden',
-  version: meson.project_version(),
+  kwargs: library_version,
   soversion: 1,
   install: true,
   install_rpath: have_lhapdf ? '$ORIGIN:' + lhapdf_dep.get_variable('libdir') : '$ORIGIN',

@@ -87,6 +87,7 @@ bgme_tool = executable('bgme', tool_sources,
   # Linking as C++ would bring this compiler's runtime, which may be older than LHAPDF needs.
   link_language: 'c',
   install: true,
-  install_rpath: '$ORIGIN' / '..' / get_option('libdir'),
+  install_dir: get_option('wheel') ? get_option('libdir') : get_option('bindir'),
+  install_rpath: get_option('wheel') ? '$ORIGIN' : '$ORIGIN' / '..' / get_option('libdir'),
 )
 install_man('bgme.1')

@@ -1,50 +1,65 @@
 // LHAPDF is C++, and no exception of it may reach C.
 #include "lib/generator/process/pdf.h"
 
+#include "lib/generator/process/lhapdf.hpp"
+
 extern "C" {
 #include "lib/core/support/error.h"
 }
 
-#include <LHAPDF/GridPDF.h>
-#include <LHAPDF/LHAPDF.h>
-
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
-#include <memory>
 #include <mutex>
-#include <string>
-#include <vector>
 
 struct bgme_pdf {
-    std::unique_ptr<LHAPDF::PDF> member;
+    std::unique_ptr<lhapdf::Member> member;
     std::vector<double> values;
-    std::vector<int> flavours;
     std::vector<double> scales;
     std::string set, error_type;
     int most_quarks = 0; // A set may list the heavier ones too, with a density of zero.
     bgme_pdf_facts facts = {};
 };
 
-static void describe(bgme_pdf &pdf)
+static int number_of(const lhapdf::Member &member, const char *key, int fallback)
 {
-    const auto &grid = dynamic_cast<const LHAPDF::GridPDF &>(*pdf.member);
-    pdf.flavours = grid.flavors();
-    pdf.most_quarks = grid.info().get_entry_as<int>("NumFlavors", 6);
-    pdf.set = grid.set().name();
-    pdf.error_type = grid.set().errorType();
-    for (const double square : grid.q2Knots()) pdf.scales.push_back(std::sqrt(square));
-    const int positive = grid.forcePositive();
-    pdf.facts = {grid.set().lhapdfID() > 0 ? grid.lhapdfID() : 0,
-                 grid.memberID(),
-                 static_cast<int>(grid.set().size()),
+    const std::string text = member.entry(key, "");
+    char *end = nullptr;
+    const long value = std::strtol(text.c_str(), &end, 10);
+    return end == text.c_str() ? fallback : static_cast<int>(value);
+}
+
+static void describe(bgme_pdf &pdf, const lhapdf::Name &name)
+{
+    const lhapdf::Member &grid = *pdf.member;
+    pdf.most_quarks = number_of(grid, "NumFlavors", 6);
+    pdf.set = name.first;
+    pdf.error_type = grid.entry("ErrorType", "unknown");
+    for (char &letter : pdf.error_type)
+        if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+    for (const double square : grid.q2_knots()) pdf.scales.push_back(std::sqrt(square));
+    const int positive = number_of(grid, "ForcePositive", 0);
+    const int first_id = number_of(grid, "SetIndex", 0);
+    pdf.facts = {first_id > 0 ? first_id + name.second : 0,
+                 name.second,
+                 number_of(grid, "NumMembers", 1),
                  pdf.set.c_str(),
                  pdf.error_type.c_str(),
                  positive == 0   ? -HUGE_VAL
                  : positive == 1 ? 0
                                  : 1e-10,
-                 {grid.xKnots().data(), pdf.scales.data()},
-                 {static_cast<int>(grid.xKnots().size()), static_cast<int>(pdf.scales.size())}};
+                 {grid.x_knots().data(), pdf.scales.data()},
+                 {static_cast<int>(grid.x_knots().size()), static_cast<int>(pdf.scales.size())}};
+}
+
+static lhapdf::Name look_up(const char *name)
+{
+    if (!*name || name[std::strspn(name, "0123456789")] != '\0') return lhapdf::look_up(name);
+    lhapdf::Name found = std::strlen(name) < 10 ? lhapdf::look_up(std::stoi(name)) : lhapdf::Name();
+    if (found.first.empty())
+        throw std::runtime_error("its index has no such number; `lhapdf update` renews the index");
+    return found;
 }
 
 bgme_status bgme_pdf_open(const char *name, bgme_pdf **out)
@@ -53,19 +68,28 @@ bgme_status bgme_pdf_open(const char *name, bgme_pdf **out)
     *out = nullptr;
     try {
         const std::lock_guard<std::mutex> lock(global_state_of_lhapdf);
-        LHAPDF::setVerbosity(0); // It would print when it loads a set, and again at exit.
+        lhapdf::start();
+        const lhapdf::Name found = look_up(name);
+        const char *set = found.first.c_str();
+        if (lhapdf::find_file(found.first + "/" + set + ".info").empty())
+            return BGME_FAIL(BGME_ERR_FILE,
+                             "LHAPDF does not find the set '%s'; get it with `lhapdf install %s`, "
+                             "or add the folder that holds it to LHAPDF_DATA_PATH",
+                             set, set);
         auto pdf = std::make_unique<bgme_pdf>();
-        const bool is_number = *name && name[std::strspn(name, "0123456789")] == '\0';
-        pdf->member.reset(is_number ? LHAPDF::mkPDF(std::stoi(name)) : LHAPDF::mkPDF(name));
-        if (pdf->member->info().get_entry_as<int>("Particle", 2212) != 2212)
+        pdf->member = lhapdf::open(found);
+        if (number_of(*pdf->member, "Particle", 2212) != 2212)
             return BGME_FAIL(BGME_ERR_OPTION, "the PDF '%s' is not that of a proton", name);
-        describe(*pdf);
+        describe(*pdf, found);
         *out = pdf.release();
         return BGME_OK;
+    } catch (const lhapdf::Missing &error) {
+        return BGME_FAIL(BGME_ERR_BACKEND,
+                         "PDFs need LHAPDF 6.5 or later; get it with `conda install -c conda-forge "
+                         "lhapdf`, or add the folder of its library to LD_LIBRARY_PATH (%s)",
+                         error.what());
     } catch (const std::exception &error) {
-        return BGME_FAIL(BGME_ERR_FILE,
-                         "LHAPDF cannot load '%s' (is it installed, or in LHAPDF_DATA_PATH?): %s",
-                         name, error.what());
+        return BGME_FAIL(BGME_ERR_FILE, "LHAPDF cannot load '%s': %s", name, error.what());
     }
 }
 
@@ -90,12 +114,12 @@ bool bgme_pdf_has(const bgme_pdf *pdf, int pdg)
 {
     const bool is_active =
         pdg == 21 || (pdg != 0 && std::abs(pdg) <= std::min(pdf->most_quarks, 6));
-    return is_active && std::count(pdf->flavours.begin(), pdf->flavours.end(), pdg) > 0;
+    return is_active && pdf->member->has(pdg);
 }
 
 bgme_status bgme_pdf_evaluate(bgme_pdf *pdf, double x, double scale, double xf[BGME_PDF_FLAVOURS])
 try {
-    pdf->member->xfxQ(x, scale, pdf->values);
+    pdf->member->xf(x, scale * scale, pdf->values);
     std::copy_n(pdf->values.begin(), BGME_PDF_FLAVOURS, xf);
     return BGME_OK;
 } catch (const std::exception &error) {
@@ -105,7 +129,7 @@ try {
 
 bgme_status bgme_pdf_alpha_s(bgme_pdf *pdf, double scale, double *alpha_s)
 try {
-    *alpha_s = pdf->member->alphasQ(scale);
+    *alpha_s = pdf->member->alpha_s(scale * scale);
     return BGME_OK;
 } catch (const std::exception &error) {
     return BGME_FAIL(BGME_ERR_FILE, "LHAPDF has no alpha_s at %g GeV: %s", scale, error.what());

@@ -1,4 +1,4 @@
-"""Find libbgme and declare its C interface, as bgme.h and inspect.h do."""
+"""Declare the C interface of libbgme, as bgme.h and inspect.h do."""
 
 from __future__ import annotations
 
@@ -6,8 +6,6 @@ import ctypes
 import enum
 import functools
 import os
-import shutil
-import subprocess
 from ctypes import (
     POINTER,
     c_char_p,
@@ -20,6 +18,8 @@ from ctypes import (
     c_void_p,
 )
 from typing import Any
+
+from bgme._location import open_library
 
 ABI_VERSION = 1
 SONAME = f"libbgme.so.{ABI_VERSION}"
@@ -127,25 +127,10 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
 }
 
 
-def _open() -> ctypes.CDLL:
-    if chosen := os.environ.get("BGME_LIBRARY"):
-        return ctypes.CDLL(chosen)
-    try:
-        return ctypes.CDLL(SONAME)
-    except OSError as error:
-        query = ["pkg-config", "--variable=libdir", "bgme"]
-        if shutil.which(query[0]):
-            found = subprocess.run(query, capture_output=True, text=True, check=False)
-            if found.returncode == 0:
-                return ctypes.CDLL(os.path.join(found.stdout.strip(), SONAME))
-        hint = "install bgme with Meson, or set BGME_LIBRARY to the library's path"
-        raise OSError(f"{error}; {hint}") from None
-
-
 @functools.cache
 def library() -> ctypes.CDLL:
     """The library, with its functions declared."""
-    opened = _open()
+    opened = open_library(SONAME)
     if (found := opened.bgme_abi_version()) != ABI_VERSION:
         raise OSError(
             f"libbgme has ABI version {found}, but this package needs {ABI_VERSION}"
