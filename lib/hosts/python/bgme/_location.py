@@ -26,15 +26,6 @@ def own_libraries() -> Path:
     return Path(str(package.locate_file(".bgme.mesonpy.libs")))
 
 
-def _configured(variable: str) -> str:
-    """A variable of bgme.pc; empty if pkg-config does not find that."""
-    if not shutil.which("pkg-config"):
-        return ""
-    query = ["pkg-config", f"--variable={variable}", "bgme"]
-    found = subprocess.run(query, capture_output=True, text=True, check=False)
-    return found.stdout.strip()
-
-
 def open_library(soname: str) -> ctypes.CDLL:
     """Open libbgme."""
     if chosen := os.environ.get("BGME_LIBRARY"):
@@ -44,8 +35,11 @@ def open_library(soname: str) -> ctypes.CDLL:
     try:
         return ctypes.CDLL(soname)
     except OSError as error:
-        if folder := _configured("libdir"):
-            return ctypes.CDLL(os.path.join(folder, soname))
+        query = ["pkg-config", "--variable=libdir", "bgme"]
+        if shutil.which(query[0]):
+            found = subprocess.run(query, capture_output=True, text=True, check=False)
+            if found.returncode == 0:
+                return ctypes.CDLL(os.path.join(found.stdout.strip(), soname))
         hint = "install bgme with Meson, or set BGME_LIBRARY to the library's path"
         raise OSError(f"{error}; {hint}") from None
 
@@ -63,6 +57,7 @@ def get_include() -> str:
     """The folder that holds bgme/bgme.h, for a compiler's -I."""
     if _OWN_HEADERS.is_dir():
         return str(_OWN_HEADERS)
-    if folder := _configured("includedir"):
-        return folder
-    raise OSError("the headers are not found; add bgme.pc's folder to PKG_CONFIG_PATH")
+    for prefix in Path(get_library_dir()).parents:
+        if (prefix / "include" / "bgme" / "bgme.h").is_file():
+            return str(prefix / "include")
+    raise OSError(f"no folder above {get_library_dir()} has include/bgme/bgme.h")

@@ -1,0 +1,3 @@
+repo:
+  namespace: bgme
+  api: v2.0
