@@ -1,6 +1,6 @@
 """Evaluate g g > t t~ for an array of scattering angles.
 
-Install the binding with `pip install ./lib/hosts/python`.
+Install the binding with `pip install .`.
 """
 
 import numpy as np

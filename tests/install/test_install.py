@@ -8,9 +8,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from snapshot import snapshot
 from support import (
     EXAMPLES,
-    SOURCE,
     installed,
     last_number,
     needed,
@@ -35,29 +35,7 @@ def install(source: Path, folder: Path, *options: str) -> None:
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    """A repository that holds the working tree, so that uncommitted changes are tested too."""
-    folder = tmp_path_factory.mktemp("repository")
-    author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    run("git", "init", "--quiet", folder)
-    run(
-        "git",
-        f"--git-dir={folder}/.git",
-        f"--work-tree={SOURCE}",
-        "add",
-        "--all",
-        cwd=SOURCE,
-    )
-    run(
-        "git",
-        *author,
-        "commit",
-        "--quiet",
-        "--no-gpg-sign",
-        "--message=Snapshot",
-        cwd=folder,
-    )
-    run("git", "reset", "--quiet", "--hard", cwd=folder)
-    return folder
+    return snapshot(tmp_path_factory.mktemp("repository"))
 
 
 @pytest.fixture(scope="module")
