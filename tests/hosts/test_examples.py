@@ -1,4 +1,4 @@
-"""Build and run every example, and the README's C code, against the installed copy."""
+"""Build and run every example, and the README's code, against the installed copy."""
 
 import math
 import re
@@ -128,12 +128,14 @@ def test_dlopen_refuses_another_abi(tmp_path: Path) -> None:
 
 
 def test_readme_code(tmp_path: Path) -> None:
-    readme = SOURCE / "README.md"
-    blocks = re.findall(
-        r"^```c\n(.*?)^```", readme.read_text(), re.DOTALL | re.MULTILINE
+    readme = (SOURCE / "README.md").read_text()
+    code = dict(
+        re.findall(r"^```(c|python)\n(.*?)^```", readme, re.DOTALL | re.MULTILINE)
     )
-    assert blocks
-    for block in blocks:
-        (tmp_path / "readme.c").write_text(block)
-        output = run(build(tmp_path / "readme.c", tmp_path))
-        assert 0 < last_number(output) < math.inf
+    (tmp_path / "readme.c").write_text(
+        "#include <bgme/bgme.h>\n#include <stdio.h>\n"
+        f'int main(void) {{\n{code["c"]}printf("%.17g", me2);\n}}\n'
+    )
+    value = last_number(run(build(tmp_path / "readme.c", tmp_path)))
+    assert 0 < value < math.inf
+    assert last_number(run(sys.executable, "-c", code["python"])) == value
