@@ -27,6 +27,8 @@ library_args = ['-fno-math-errno', '-ffp-contract=off']
 
 # A wheel has no symbolic links, so a library's file is named as its soname there.
 library_version = get_option('wheel') ? {} : {'version': meson.project_version()}
+# Unless their folder differs from the default, meson-python takes modules for Python's own.
+module_dir = get_option('wheel') ? get_option('libdir') / '.' : get_option('libdir')
 
 subdir('include')
 subdir('colour')

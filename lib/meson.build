@@ -27,6 +27,7 @@ if have_cuda
     dependencies: [dl_dep, m_dep, threads_dep],
     gnu_symbol_visibility: 'hidden',
     install: true,
+    install_dir: module_dir,
   )
 endif
 

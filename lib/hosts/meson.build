@@ -4,6 +4,7 @@ shared_module('bgme_umami', 'umami/card.c', 'umami/slice.c', 'umami/tables.c', '
   dependencies: [bgme_dep, threads_dep],
   gnu_symbol_visibility: 'hidden',
   install: true,
+  install_dir: module_dir,
   install_rpath: '$ORIGIN',
 )
 
@@ -39,6 +40,7 @@ if meson.get_compiler('cpp').has_header('PHASIC++/Process/Tree_ME2_Base.H',
     dependencies: bgme_dep,
     override_options: 'cpp_std=c++17',
     install: true,
+    install_dir: module_dir,
     install_rpath: '$ORIGIN',
   )
 endif

@@ -13,6 +13,7 @@ if mpi_dep.found()
     include_directories: internal_include,
     dependencies: mpi_dep,
     install: true,
+    install_dir: module_dir,
   )
 endif
 

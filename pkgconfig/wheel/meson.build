@@ -5,7 +5,7 @@ root = meson.project_source_root()
 foreach package : ['lib/hosts/python/bgme', 'lib/ufo/bgme_ufo']
   install_subdir(root / package, install_dir: packages, exclude_directories: '__pycache__')
 endforeach
-install_subdir(root / 'include', install_dir: packages / 'bgme', exclude_files: 'meson.build')
+install_subdir(root / 'include/bgme', install_dir: packages / 'bgme/include')
 
 # A wheel has no symbolic links, so these linker scripts serve -lbgme and -lbgme-generator.
 foreach name : ['libbgme.so', 'libbgme-generator.so']
