@@ -65,7 +65,8 @@ class Protons(ProtonTest):
             along = energy * neutrino.pz - pz * neutrino.e
             return along / (energy * neutrino.e - pz * neutrino.pz) * quark.pz / quark.e
 
-        file = self.generate("p p > l+ vl", 3000, *BEAMS)
+        # A scale that grows with pT would favour large angles.
+        file = self.generate("p p > l+ vl", 3000, *BEAMS, "--scale", 80)
         self.assert_agrees(file.mean(cosine), 0.5)
         self.assert_agrees(file.mean(lambda p: p[0].pdg > 0), 0.5)
         self.assert_agrees(file.mean(lambda p: p[-2].pdg == -13), 0.5)
