@@ -142,8 +142,10 @@ def test_the_module(commands: Path) -> None:
 
 
 def test_the_commands(commands: Path, tmp_path: Path) -> None:
-    model = tmp_path / "model.bgme"
-    alone(commands / "bgme-ufo", "-o", model, SOURCE / "tests/ufo/models/effective")
+    ufo, model = tmp_path / "ufo", tmp_path / "model.bgme"
+    write = "import flatten, pathlib, sys; flatten.flatten(*map(pathlib.Path, sys.argv[1:]))"
+    run(sys.executable, "-c", write, "models/effective", ufo, cwd=SOURCE / "tests/ufo")
+    alone(commands / "bgme-ufo", "-o", model, ufo)
     assert model.read_text().startswith("bgme-model")
     assert "g g > t t~" in alone(commands / "bgme", "info", "21 21 -> 6 -6")
 
