@@ -99,6 +99,7 @@ own_runtime = meson.get_compiler('cpp').get_supported_link_arguments(
 libbgme_generator = shared_library('bgme-generator',
   'process/pdf_lhapdf.cpp',
   have_lhapdf ? 'process/lhapdf_linked.cpp' : 'process/lhapdf_opened.cpp',
+  cpp_args: '-fno-sanitize=vptr', # lhapdf_opened.cpp calls LHAPDF's classes under names of its own.
   dependencies: [generator_parts_dep, have_lhapdf ? lhapdf_dep : []],
   link_args: [generator_exports, own_runtime],
   link_depends: 'generator.map',
