@@ -4,7 +4,8 @@
 !
 ! Compiled modules do not carry over between compilers, so compile this file with your program.
 ! A handle is a type(c_ptr), momenta are p(0:3, n_legs, n_events), and legs count from 0 as in C,
-! as do the rows of the tables. Helicities are h(n_legs, n_events), and tags(2, n_legs, n_events).
+! as do subprocesses and the rows of the tables. Every array has C's axes in reverse: helicities
+! are h(n_legs, n_events), and tags(2, n_legs, n_events).
 module bgme
     use, intrinsic :: iso_c_binding
     implicit none
@@ -17,7 +18,10 @@ module bgme
     public :: bgme_process_pdg, bgme_process_mass, bgme_process_alpha_s_powers
     public :: bgme_process_randoms, bgme_process_helicity_count, bgme_process_helicities
     public :: bgme_process_flow_count, bgme_process_flow
-    public :: bgme_process_get_parameter, bgme_process_set_parameter
+    public :: bgme_process_get_parameter, bgme_process_set_parameter, bgme_process_set_parameters
+    public :: bgme_process_add, bgme_process_subprocess_count, bgme_process_subprocess
+    public :: bgme_process_find, bgme_process_equivalent
+    public :: bgme_process_ordering_count, bgme_process_ordering, bgme_process_colour_matrix
 
     integer(c_int), parameter, public :: &
         BGME_OK = 0, BGME_ERR_ARGUMENT = 1, BGME_ERR_PROCESS = 2, BGME_ERR_NO_DIAGRAM = 3, &
@@ -119,6 +123,42 @@ module bgme
             integer(c_int64_t), value :: row
             integer(c_int32_t), intent(out) :: tags(2, *)
         end function
+        integer(c_int) function bgme_process_subprocess_count(process) bind(c)
+            import
+            type(c_ptr), value :: process
+        end function
+        type(c_ptr) function bgme_process_subprocess(process, index) bind(c)
+            import
+            type(c_ptr), value :: process
+            integer(c_int), value :: index
+        end function
+        integer(c_int) function bgme_process_find(process, n_incoming, n_legs, pdg, order) bind(c)
+            import
+            type(c_ptr), value :: process
+            integer(c_int), value :: n_incoming, n_legs
+            integer(c_int), intent(in) :: pdg(*)
+            integer(c_int), intent(out) :: order(*)
+        end function
+        integer(c_int) function bgme_process_equivalent(process, index) bind(c)
+            import
+            type(c_ptr), value :: process
+            integer(c_int), value :: index
+        end function
+        integer(c_size_t) function bgme_process_ordering_count(process) bind(c)
+            import
+            type(c_ptr), value :: process
+        end function
+        integer(c_int) function bgme_process_ordering(process, row, legs) bind(c)
+            import
+            type(c_ptr), value :: process
+            integer(c_size_t), value :: row
+            integer(c_int), intent(out) :: legs(*)
+        end function
+        integer(c_int) function bgme_process_colour_matrix(process, matrix) bind(c)
+            import
+            type(c_ptr), value :: process
+            real(c_double), intent(out) :: matrix(*)
+        end function
     end interface
 
     ! Functions that are wrapped below.
@@ -172,6 +212,19 @@ module bgme
             type(c_ptr), value :: process
             character(kind=c_char), intent(in) :: name(*)
             real(c_double), value :: value
+        end function
+        integer(c_int) function c_set_parameters(process, count, names, values) &
+            bind(c, name='bgme_process_set_parameters')
+            import
+            type(c_ptr), value :: process
+            integer(c_size_t), value :: count
+            type(c_ptr), intent(in) :: names(*)
+            real(c_double), intent(in) :: values(*)
+        end function
+        integer(c_int) function c_add(process, more) bind(c, name='bgme_process_add')
+            import
+            type(c_ptr), value :: process
+            character(kind=c_char), intent(in) :: more(*)
         end function
         integer(c_size_t) function strlen(text) bind(c)
             import
@@ -252,6 +305,28 @@ contains
         character(len=*), intent(in) :: name
         real(c_double), intent(in) :: value
         bgme_process_set_parameter = c_set_parameter(process, trim(name)//c_null_char, value)
+    end function
+
+    ! There is a value for each name.
+    integer(c_int) function bgme_process_set_parameters(process, names, values)
+        type(c_ptr), intent(in) :: process
+        character(len=*), intent(in) :: names(:)
+        real(c_double), intent(in) :: values(size(names))
+        character(kind=c_char), target :: texts(len(names) + 1, size(names))
+        type(c_ptr) :: addresses(size(names))
+        integer :: i
+        do i = 1, size(names)
+            texts(:len_trim(names(i)) + 1, i) = transfer(trim(names(i))//c_null_char, texts(:, i))
+            addresses(i) = c_loc(texts(1, i))
+        end do
+        bgme_process_set_parameters = &
+            c_set_parameters(process, size(names, kind=c_size_t), addresses, values)
+    end function
+
+    integer(c_int) function bgme_process_add(process, more)
+        type(c_ptr), intent(in) :: process
+        character(len=*), intent(in) :: more
+        bgme_process_add = c_add(process, trim(more)//c_null_char)
     end function
 
 end module

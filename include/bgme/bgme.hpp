@@ -10,6 +10,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace bgme
@@ -54,16 +55,11 @@ inline bgme_batch batch(std::size_t n_events, const double *momenta, double *me2
     return result;
 }
 
-/// A planned process. It can be moved but not copied; threads may share its const members.
-class Process
+/// A handle that something else owns, such as a group's subprocess. Threads may share it.
+class ProcessView
 {
   public:
-    explicit Process(const std::string &process, const std::string &options = "")
-    {
-        bgme_process *created = nullptr;
-        check(bgme_process_create(process.c_str(), options.c_str(), &created));
-        handle_.reset(created);
-    }
+    explicit ProcessView(const bgme_process *process = nullptr) noexcept : process_(process) {}
 
     /// A bad event throws, once the others are computed, unless `events.status` receives it.
     void evaluate(const bgme_batch &events) const
@@ -117,6 +113,52 @@ class Process
         return tags;
     }
 
+    std::size_t ordering_count() const noexcept { return bgme_process_ordering_count(get()); }
+
+    /// The coloured legs of one colour ordering.
+    std::vector<int> ordering(std::size_t index) const
+    {
+        std::vector<int> row(static_cast<std::size_t>(legs()));
+        check(bgme_process_ordering(get(), index, row.data()));
+        while (!row.empty() && row.back() < 0) row.pop_back();
+        return row;
+    }
+
+    /// The matrix between the amplitudes, as [ordering_count()][ordering_count()].
+    std::vector<double> colour_matrix() const
+    {
+        std::vector<double> matrix(ordering_count() * ordering_count());
+        check(bgme_process_colour_matrix(get(), matrix.data()));
+        return matrix;
+    }
+
+    /// The lowest and highest power of alpha_s in |M|^2.
+    std::pair<int, int> alpha_s_powers() const
+    {
+        std::pair<int, int> powers;
+        check(bgme_process_alpha_s_powers(get(), &powers.first, &powers.second));
+        return powers;
+    }
+
+    int subprocess_count() const noexcept { return bgme_process_subprocess_count(get()); }
+    int equivalent(int index) const noexcept { return bgme_process_equivalent(get(), index); }
+
+    /// It lives as long as the group.
+    ProcessView subprocess(int index) const
+    {
+        const bgme_process *member = bgme_process_subprocess(get(), index);
+        if (!member) throw Error(BGME_ERR_ARGUMENT, "no subprocess " + std::to_string(index));
+        return ProcessView(member);
+    }
+
+    /// The subprocess with these PDG codes, or -1. Its leg l is the caller's leg (*order)[l].
+    int find(int n_incoming, const std::vector<int> &codes, std::vector<int> *order = nullptr) const
+    {
+        if (order) order->resize(codes.size());
+        return bgme_process_find(get(), n_incoming, static_cast<int>(codes.size()), codes.data(),
+                                 order ? order->data() : nullptr);
+    }
+
     double parameter(const std::string &key) const
     {
         double value = 0;
@@ -124,15 +166,65 @@ class Process
         return value;
     }
 
+    /// The handle, for the rest of the C interface.
+    const bgme_process *get() const noexcept { return process_; }
+
+  private:
+    const bgme_process *process_;
+};
+
+/// A planned process or group. It can be moved but not copied; threads may share its const members.
+class Process : public ProcessView
+{
+  public:
+    explicit Process(const std::string &process, const std::string &options = "")
+    {
+        bgme_process *created = nullptr;
+        check(bgme_process_create(process.c_str(), options.c_str(), &created));
+        own(created);
+    }
+
+    Process(Process &&other) noexcept : ProcessView() { own(other.release()); }
+
+    Process &operator=(Process &&other) noexcept
+    {
+        own(other.release());
+        return *this;
+    }
+
+    /// Append subprocesses.
+    void add(const std::string &more) { check(bgme_process_add(handle_.get(), more.c_str())); }
+
     void set_parameter(const std::string &key, double value)
     {
         check(bgme_process_set_parameter(handle_.get(), key.c_str(), value));
     }
 
-    /// The handle, for the rest of the C interface.
-    const bgme_process *get() const noexcept { return handle_.get(); }
+    /// Set several at once, as in {{"MW", 80.4}, {"Gf", 1.166e-5}}.
+    void set_parameters(const std::vector<std::pair<std::string, double>> &parameters)
+    {
+        std::vector<const char *> keys;
+        std::vector<double> values;
+        for (const auto &pair : parameters) {
+            keys.push_back(pair.first.c_str());
+            values.push_back(pair.second);
+        }
+        check(bgme_process_set_parameters(handle_.get(), keys.size(), keys.data(), values.data()));
+    }
 
   private:
+    void own(bgme_process *process) noexcept
+    {
+        handle_.reset(process);
+        ProcessView::operator=(ProcessView(process));
+    }
+
+    bgme_process *release() noexcept
+    {
+        ProcessView::operator=(ProcessView());
+        return handle_.release();
+    }
+
     struct Destroy {
         void operator()(bgme_process *process) const noexcept { bgme_process_destroy(process); }
     };

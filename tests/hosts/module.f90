@@ -1,4 +1,4 @@
-! Every procedure of the Fortran module, and every field of its batch.
+! Every procedure of the Fortran module.
 program test_module
     use, intrinsic :: iso_c_binding
     use bgme
@@ -50,9 +50,57 @@ program test_module
     batch%memory = BGME_MEMORY_DEVICE
     call expect(all(bgme_evaluate_batch(process, batch) /= [BGME_OK, BGME_ERR_EVENT]), 'device')
     call test_helicities_and_flows()
+    call test_amplitudes()
     call bgme_process_destroy(process)
+    call test_groups()
 
 contains
+
+    subroutine test_amplitudes()
+        real(c_double), target :: p(0:3, 4), total, pairs(6), gradient(0:3, 4)
+        complex(c_double_complex), target :: amplitudes(2, 16)
+        real(c_double) :: matrix(2, 2)
+        integer(c_int) :: legs(4)
+
+        call expect(bgme_process_ordering_count(process) == 2, 'ordering count')
+        call expect(bgme_process_ordering(process, 1_c_size_t, legs) == BGME_OK, 'ordering')
+        call expect(sum(2**legs) == 15, 'an ordering has each gluon once')
+        call expect(bgme_process_colour_matrix(process, matrix) == BGME_OK, 'colour matrix')
+        p = event
+        batch = bgme_batch(n_events=1, momenta=c_loc(p), me2=c_loc(total), &
+                           colour_correlations=c_loc(pairs), amplitudes=c_loc(amplitudes), &
+                           momentum_gradient=c_loc(gradient))
+        gradient = 1
+        call expect(bgme_evaluate_batch(process, batch) == BGME_OK, 'amplitudes')
+        call expect(abs(sum(conjg(amplitudes)*matmul(matrix, amplitudes))/total - 1) < 1d-12, &
+                    'amplitudes give the value')
+        call expect(abs(sum(pairs)/total + 6) < 1d-12, 'colour is conserved')
+        call expect(abs(sum(gradient*p)/total) < 1d-12, 'the value has no dimension')
+    end subroutine
+
+    subroutine test_groups()
+        type(c_ptr) :: group, member
+        real(c_double), target :: p(0:3, 4), total
+        integer(c_int32_t), target :: which
+        integer(c_int) :: order(4)
+
+        call expect(bgme_process_create('u u~ > g g; d d~ > g g', '', group) == BGME_OK, 'group')
+        call expect(bgme_process_add(group, 'g g > g g  ') == BGME_OK, 'add')
+        call expect(bgme_process_subprocess_count(group) == 3, 'subprocess count')
+        call expect(bgme_process_equivalent(group, 1) == 0, 'equivalent')
+        call expect(bgme_process_find(group, 2, 4, [-1, 1, 21, 21], order) == 1, 'find')
+        call expect(all(order(1:2) == [1, 0]), 'order')
+        member = bgme_process_subprocess(group, 2)
+        call expect(bgme_process_name(member) == 'g g > g g', 'subprocess')
+        call expect(bgme_process_set_parameters(group, ['MT   ', 'aS   ', 'aEWM1'], &
+                                                [170d0, 0.236d0, 128d0]) == BGME_OK, 'set several')
+        p = event
+        which = 2
+        batch = bgme_batch(n_events=1, momenta=c_loc(p), me2=c_loc(total), subprocess=c_loc(which))
+        call expect(bgme_evaluate_batch(group, batch) == BGME_OK, 'batch of a group')
+        call expect(abs(total/at_right_angles - 4) < 1d-12, 'value of a subprocess')
+        call bgme_process_destroy(group)
+    end subroutine
 
     subroutine test_helicities_and_flows()
         real(c_double), target :: p(0:3, 4), total, part, parts(0:15), random(2)

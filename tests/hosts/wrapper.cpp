@@ -95,6 +95,38 @@ void test_tables_and_choices()
     EXPECT(tags[0] == tags[4] && (tags == process.flow(0)) != (tags == process.flow(1)));
 }
 
+void test_groups_and_amplitudes()
+{
+    bgme::Process first("u u~ > g g; d d~ > g g");
+    first.add("g g > g g");
+    first.set_parameters({{"MT", 170}, {"aS", 0.2}});
+    const bgme::Process group(std::move(first));
+    EXPECT(group.subprocess_count() == 3 && group.equivalent(1) == 0);
+    EXPECT(group.parameter("aS") == 0.2 && group.alpha_s_powers() == std::make_pair(2, 2));
+    std::vector<int> order;
+    EXPECT(group.find(2, {-1, 1, 21, 21}, &order) == 1 && order[0] == 1 && order[1] == 0);
+    EXPECT(group.find(2, {5, -5, 21, 21}) == -1);
+    EXPECT(thrown_by([&] { group.subprocess(3); }) == BGME_ERR_ARGUMENT);
+
+    const bgme::ProcessView gluons = group.subprocess(2);
+    EXPECT(gluons.name() == "g g > g g" && gluons.ordering(1).size() == 4);
+    const double momenta[] = {1, 0, 0, 1, 1, 0, 0, -1, 1, 1, 0, 0, 1, -1, 0, 0};
+    const std::int32_t which = 2;
+    const std::size_t n = group.ordering_count();
+    std::vector<double> amplitudes(group.helicity_count() * n * 2);
+    double me2 = 0, sum = 0;
+    bgme_batch batch = bgme::batch(1, momenta, &me2);
+    batch.subprocess = &which;
+    batch.amplitudes = amplitudes.data();
+    group.evaluate(batch);
+    const std::vector<double> matrix = gluons.colour_matrix();
+    for (std::size_t row = 0; row < amplitudes.size(); row += 2 * n)
+        for (std::size_t i = 0; i < 2 * n; i++)
+            for (std::size_t j = i % 2; j < 2 * n; j += 2)
+                sum += amplitudes[row + i] * matrix[i / 2 * n + j / 2] * amplitudes[row + j];
+    EXPECT(me2 == gluons.evaluate(momenta) && std::abs(sum / me2 - 1) < 1e-12);
+}
+
 } // namespace
 
 int main()
@@ -102,5 +134,6 @@ int main()
     EXPECT(thrown_by(test_facts_and_errors) == BGME_OK);
     EXPECT(thrown_by(test_evaluation_after_a_move) == BGME_OK);
     EXPECT(thrown_by(test_tables_and_choices) == BGME_OK);
+    EXPECT(thrown_by(test_groups_and_amplitudes) == BGME_OK);
     return failures != 0;
 }

@@ -5,8 +5,14 @@ environment variable BGME_LIBRARY names, else the one that the loader or pkg-con
 """
 
 from bgme._device import CudaArray
+from bgme._generator import Generator
+from bgme._lhe import Events, read_lhe
 from bgme._library import Error, EventStatus, Status, version
+from bgme._models import card_options, pdg
+from bgme._pdf import Pdf
 from bgme._process import Choice, EventError, Process, exists
+from bgme._rambo import rambo
+from bgme._sampler import Sampler
 
 __all__ = [
     "Choice",
@@ -14,8 +20,16 @@ __all__ = [
     "Error",
     "EventError",
     "EventStatus",
+    "Events",
+    "Generator",
+    "Pdf",
     "Process",
+    "Sampler",
     "Status",
+    "card_options",
     "exists",
+    "pdg",
+    "rambo",
+    "read_lhe",
     "version",
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,12 @@ class Entry(NamedTuple):
 
 
 def entries(
-    n_legs: int, n_randoms: int, n_helicities: int, n_variables: int
+    n_legs: int,
+    n_randoms: int,
+    n_helicities: int,
+    n_variables: int,
+    n_orderings: int,
+    n_states: int,
 ) -> dict[str, Entry]:
     """What each array holds for one event, by the names of bgme_batch."""
     return {
@@ -28,15 +34,52 @@ def entries(
         "chosen_helicities": Entry(np.int8, (n_legs,), True),
         "colour_tags": Entry(np.int32, (n_legs, 2), True),
         "helicity_values": Entry(np.float64, (n_helicities,), True),
+        "subprocess": Entry(np.int32, (), False),
+        "rounding_errors": Entry(np.float64, (), True),
+        "colour_correlations": Entry(np.float64, (n_legs * (n_legs - 1) // 2,), True),
+        "spin_tensors": Entry(np.float64, (n_legs, n_legs, 4, 4), True),
+        "spin_vectors": Entry(np.float64, (n_legs, 4), False),
+        "spin_correlations": Entry(np.float64, (n_legs, n_legs), True),
+        "amplitudes": Entry(np.complex128, (n_helicities, n_orderings), True),
+        "density_matrices": Entry(np.complex128, (n_states, n_states), True),
         "momentum_gradient": Entry(np.float64, (n_legs, 4), True),
         "parameter_gradient": Entry(np.float64, (n_variables,), True),
         "polynomial": Entry(
             np.float64, ((n_variables + 1) * (n_variables + 2) // 2,), True
         ),
+        "set_values": Entry(np.float64, (0,), True),
     }
 
 
-def converted(name: str, values: ArrayLike, dtype: type[np.generic]) -> NDArray[Any]:
+def check_names(
+    entries: Mapping[str, Entry], outputs: Iterable[str], inputs: Iterable[str]
+) -> None:
+    for kind, names in ("output", outputs), ("input", inputs):
+        known = [k for k, e in entries.items() if e.is_output == (kind == "output")]
+        for name in names:
+            if name not in known:
+                raise ValueError(
+                    f"unknown {kind} {name!r}; the {kind}s are {', '.join(known)}"
+                )
+
+
+def events_shape(shape: tuple[int, ...], n_legs: int) -> tuple[int, ...]:
+    """The axes of the momenta that count events."""
+    if tuple(shape[-2:]) != (n_legs, 4):
+        raise ValueError(
+            f"momenta must have the shape (..., {n_legs}, 4), not {tuple(shape)}"
+        )
+    return tuple(shape[:-2])
+
+
+def check_row(name: str, shape: tuple[int, ...], entry: Entry) -> None:
+    """An input is broadcast over the events, but not within one."""
+    if entry.shape and tuple(shape[-len(entry.shape) :]) != entry.shape:
+        row = ", ".join(map(str, entry.shape))
+        raise ValueError(f"{name} must have the shape (..., {row}), not {tuple(shape)}")
+
+
+def converted(name: str, values: Any, dtype: type[np.generic]) -> NDArray[Any]:
     """The values in another type, without a copy if they have it. Whole numbers must not change."""
     given = np.asarray(values)
     if dtype is np.float64:
@@ -51,10 +94,7 @@ def converted(name: str, values: ArrayLike, dtype: type[np.generic]) -> NDArray[
 def spread(
     name: str, values: ArrayLike, entry: Entry, shape: tuple[int, ...]
 ) -> NDArray[Any]:
-    """A contiguous copy, broadcast over the events of `shape` but not within one."""
+    """A contiguous copy, broadcast over the events of `shape`."""
     given = converted(name, values, entry.dtype)
-    if entry.shape and given.shape[-1:] != entry.shape:
-        raise ValueError(
-            f"{name} must have the shape (..., {entry.shape[0]}), not {given.shape}"
-        )
+    check_row(name, given.shape, entry)
     return np.broadcast_to(given, shape + entry.shape).flatten()

@@ -76,6 +76,8 @@ def device_batch(
     for name, array in per_event.items():
         if array is None:
             continue
+        if name not in entries or name in ("density_matrices", "set_values"):
+            raise TypeError(f"{name} is no array that can be given in GPU memory")
         entry = entries[name]
         layout = _describe(name, array, entry.dtype)
         if tuple(layout["shape"]) != (expected := shape[:1] + entry.shape):

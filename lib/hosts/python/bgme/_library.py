@@ -124,6 +124,27 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "bgme_process_set_parameter": (c_int, c_void_p, c_char_p, c_double),
     "bgme_process_variable_name": (c_char_p, c_void_p, c_int),
     "bgme_process_fact": (c_int, c_void_p, c_int, POINTER(c_char_p), POINTER(c_char_p)),
+    "bgme_process_add": (c_int, c_void_p, c_char_p),
+    "bgme_process_subprocess_count": (c_int, c_void_p),
+    "bgme_process_subprocess": (c_void_p, c_void_p, c_int),
+    "bgme_process_find": (c_int, c_void_p, c_int, c_int, c_void_p, c_void_p),
+    "bgme_process_equivalent": (c_int, c_void_p, c_int),
+    "bgme_process_ordering_count": (c_size_t, c_void_p),
+    "bgme_process_ordering": (c_int, c_void_p, c_size_t, c_void_p),
+    "bgme_process_colour_matrix": (c_int, c_void_p, c_void_p),
+    "bgme_process_set_parameters": (c_int, c_void_p, c_size_t, c_void_p, c_void_p),
+    "bgme_process_propagator": (c_int, c_void_p, c_int, *[c_void_p] * 4),
+    "bgme_process_resonance": (c_int, c_void_p, c_int, *[c_void_p] * 2),
+    "bgme_process_order": (c_int, c_void_p, c_int, *[c_void_p] * 3),
+    "bgme_process_particle": (c_int, c_void_p, c_int, *[c_void_p] * 4),
+    "bgme_process_quantum_numbers": (c_int, c_void_p, c_int, *[c_void_p] * 3),
+    "bgme_process_parameter_name": (c_char_p, c_void_p, c_int),
+    "bgme_process_option_name": (c_char_p, c_void_p, c_int),
+    "bgme_process_get_option": (c_int, c_void_p, c_char_p, c_char_p, c_size_t),
+    "bgme_process_emit": (c_int, c_void_p, c_char_p, POINTER(c_char_p)),
+    "bgme_model_pdg": (c_int, c_char_p, c_char_p, POINTER(c_int)),
+    "bgme_model_card_options": (c_int, c_char_p, c_char_p, POINTER(c_char_p)),
+    "bgme_text_destroy": (None, c_char_p),
 }
 
 
@@ -161,6 +182,13 @@ def to_c(text: str) -> bytes:
     if "\0" in text:
         raise ValueError(f"null character in {text!r}")
     return os.fsencode(text)
+
+
+def taken_text(text: c_char_p) -> str:
+    """Decode a string that the library has allocated, and free it."""
+    result = os.fsdecode(text.value or b"")
+    library().bgme_text_destroy(text)
+    return result
 
 
 def last_error() -> str:

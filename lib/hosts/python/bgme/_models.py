@@ -1,14 +1,18 @@
-"""UFO folders in place of model files."""
+"""Models: UFO folders in place of their files, and what can be asked without a process."""
 
 from __future__ import annotations
 
 import contextlib
+import os
 import re
 import tempfile
 from collections.abc import Iterator
+from ctypes import byref, c_char_p, c_int
 from pathlib import Path
 
-PAIR = re.compile(r'([^\s,=]+)\s*=\s*(?:"([^"]*)"|([^\s,]*))')
+from bgme._library import check, library, taken_text, to_c
+from bgme._options import PAIR, joined
+
 BUILT_IN = {"sm", "qed", "abc", "heft"}
 
 
@@ -39,3 +43,27 @@ def with_model_files(options: str) -> Iterator[str]:
             return f'model="{file.name}"'
 
         yield PAIR.sub(converted, options)
+
+
+@contextlib.contextmanager
+def _readable(model: str | os.PathLike[str]) -> Iterator[bytes]:
+    with with_model_files(joined("", {"model": model})) as pair:
+        yield to_c(pair.partition("=")[2].strip('"'))
+
+
+def pdg(name: str, model: str | os.PathLike[str] = "sm") -> int:
+    """The PDG code of a particle such as "t~"."""
+    code = c_int()
+    with _readable(model) as readable:
+        check(library().bgme_model_pdg(readable, to_c(name), byref(code)))
+    if not code.value:
+        raise ValueError(f"the model {model} has no particle {name!r}")
+    return code.value
+
+
+def card_options(card: str, model: str | os.PathLike[str] = "sm") -> str:
+    """The text of an SLHA card as options. For a file, there is the option `param_card`."""
+    options = c_char_p()
+    with _readable(model) as readable:
+        check(library().bgme_model_card_options(readable, to_c(card), byref(options)))
+    return taken_text(options)

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import ctypes
-import os
-from ctypes import byref, c_char_p, c_double, c_int, c_void_p
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bgme._arrays import Entry, converted, entries, spread
+from bgme import _frameworks
+from bgme._arrays import Entry, check_names, converted, entries, events_shape, spread
 from bgme._device import CudaArray, device_batch
 from bgme._library import Batch, Error, Status, check, last_error, library, to_c
 from bgme._models import with_model_files
+from bgme._options import joined
+from bgme._questions import Questions
+
+MAX_DENSITY_STATES = 32
 
 
 class EventError(Error):
@@ -36,67 +40,54 @@ class Choice(NamedTuple):
     colour_tags: NDArray[np.int32]
 
 
-def exists(process: str, options: str = "") -> bool:
+def exists(process: str, options: str = "", **keywords: object) -> bool:
     """Whether a process has a tree diagram. Raises Error for input that cannot be read."""
-    with with_model_files(options) as text:
+    with with_model_files(joined(options, keywords)) as text:
         status = library().bgme_process_check(to_c(process), to_c(text))
     if status != Status.ERR_NO_DIAGRAM:
         check(status)
     return bool(status == Status.OK)
 
 
-class Process:
-    """A process such as "g g > t t~ g", planned with options such as "MT=172.5 threads=auto".
+class Process(Questions):
+    """A process such as "g g > t t~ g", or a group such as "p p > z j", planned for evaluation.
 
-    The option `model` may also name a UFO folder. Evaluation releases the interpreter's lock, and threads may share one Process.
+    Options and parameters are keywords, as in MT=172.5, or a string, as in "MT=172.5 threads=auto".
+    The option `model` may also name a UFO folder. Evaluation releases the interpreter's lock, and
+    threads may share one Process.
     """
-
-    _handle = c_void_p()  # For __del__, in case __init__ fails before it has set one.
-
-    def __init__(self, process: str, options: str = "") -> None:
-        self._process, self._options = process, options
-        self._handle = c_void_p()
-        with with_model_files(options) as text:
-            check(
-                library().bgme_process_create(
-                    to_c(process), to_c(text), byref(self._handle)
-                )
-            )
-
-    def __del__(self) -> None:
-        if self._handle:
-            library().bgme_process_destroy(self._handle)
-
-    def __reduce__(self) -> tuple[type[Process], tuple[str, str]]:
-        """A copy or an unpickled Process plans its own handle."""
-        return type(self), (self._process, self._options)
-
-    def __repr__(self) -> str:
-        return f"bgme.Process({self._process!r}, {self._options!r})"
 
     def evaluate(
         self,
-        momenta: ArrayLike,
+        momenta: Any,
         *,
-        alpha_s: ArrayLike | None = None,
-        helicities: ArrayLike | None = None,
-        event_ids: ArrayLike | None = None,
-        random: ArrayLike | None = None,
-    ) -> NDArray[np.float64]:
+        alpha_s: Any = None,
+        helicities: Any = None,
+        event_ids: Any = None,
+        random: Any = None,
+        subprocess: Any = None,
+        parameters: Mapping[str, Any] | None = None,
+    ) -> Any:
         """|M|^2 for momenta of the shape (..., legs, 4), as an array of the shape (...).
 
-        The other arguments are those of bgme_batch, and are broadcast over the events: `helicities`
-        has the shape (..., legs), and `random` (..., n_randoms). Bad events raise EventError,
-        which holds the results.
+        Arrays of NumPy, CuPy, PyTorch or JAX give one of their kind, on their device. The last two
+        can differentiate it once in `momenta`, `alpha_s` and `parameters`.
+
+        `parameters` has values, for this call alone, of some of the option `variables`. The other
+        arguments are those of bgme_batch, and are broadcast over the events: `helicities` has the
+        shape (..., legs), and `random` (..., n_randoms).
+
+        Bad events raise EventError, which holds the results. Where nothing waits for those, on a
+        GPU or under a transformation of JAX, they are NaN.
         """
-        return self._run(
-            momenta,
-            [],
-            alpha_s=alpha_s,
-            helicities=helicities,
-            event_ids=event_ids,
-            random=random,
-        )["me2"]
+        inputs = {
+            "alpha_s": alpha_s,
+            "helicities": helicities,
+            "event_ids": event_ids,
+            "random": random,
+            "subprocess": subprocess,
+        }
+        return _frameworks.evaluate(self, momenta, inputs, parameters or {})
 
     def evaluate_helicities(
         self,
@@ -105,6 +96,7 @@ class Process:
         alpha_s: ArrayLike | None = None,
         event_ids: ArrayLike | None = None,
         random: ArrayLike | None = None,
+        subprocess: ArrayLike | None = None,
     ) -> NDArray[np.float64]:
         """The part of |M|^2 for each row of the helicity table, in the shape (..., n_helicities)."""
         return self._run(
@@ -113,6 +105,7 @@ class Process:
             alpha_s=alpha_s,
             event_ids=event_ids,
             random=random,
+            subprocess=subprocess,
         )["helicity_values"]
 
     def value_and_gradient(
@@ -123,6 +116,7 @@ class Process:
         helicities: ArrayLike | None = None,
         event_ids: ArrayLike | None = None,
         random: ArrayLike | None = None,
+        subprocess: ArrayLike | None = None,
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """As evaluate(), with the gradient in the momenta, which has their shape.
 
@@ -135,22 +129,33 @@ class Process:
             helicities=helicities,
             event_ids=event_ids,
             random=random,
+            subprocess=subprocess,
         )
         return outputs["me2"], outputs["momentum_gradient"]
 
     def parameter_gradient(
-        self, momenta: ArrayLike, *, alpha_s: ArrayLike | None = None
+        self,
+        momenta: ArrayLike,
+        *,
+        alpha_s: ArrayLike | None = None,
+        subprocess: ArrayLike | None = None,
     ) -> NDArray[np.float64]:
         """The derivatives of |M|^2 in the option `variables`, in the shape (..., variables)."""
-        return self._run(momenta, ["parameter_gradient"], alpha_s=alpha_s)[
-            "parameter_gradient"
-        ]
+        return self._run(
+            momenta, ["parameter_gradient"], alpha_s=alpha_s, subprocess=subprocess
+        )["parameter_gradient"]
 
     def polynomial(
-        self, momenta: ArrayLike, *, alpha_s: ArrayLike | None = None
+        self,
+        momenta: ArrayLike,
+        *,
+        alpha_s: ArrayLike | None = None,
+        subprocess: ArrayLike | None = None,
     ) -> NDArray[np.float64]:
         """The coefficients of |M|^2 in the variables: those of 1, c1, c1 c1, c2, c1 c2, c2 c2, c3 ..."""
-        return self._run(momenta, ["polynomial"], alpha_s=alpha_s)["polynomial"]
+        return self._run(
+            momenta, ["polynomial"], alpha_s=alpha_s, subprocess=subprocess
+        )["polynomial"]
 
     def choose(
         self,
@@ -160,6 +165,7 @@ class Process:
         helicities: ArrayLike | None = None,
         event_ids: ArrayLike | None = None,
         random: ArrayLike | None = None,
+        subprocess: ArrayLike | None = None,
     ) -> Choice:
         """As evaluate(), and draw helicities, unless they are given, and then a colour flow."""
         names = ["chosen_helicities", "colour_tags"]
@@ -170,33 +176,100 @@ class Process:
             helicities=helicities,
             event_ids=event_ids,
             random=random,
+            subprocess=subprocess,
         )
         return Choice(
             outputs["me2"], outputs["chosen_helicities"], outputs["colour_tags"]
         )
 
-    def _entries(self) -> dict[str, Entry]:
+    def compute(
+        self,
+        momenta: ArrayLike,
+        *outputs: str,
+        density_legs: Sequence[int] = (),
+        parameter_sets: ArrayLike | None = None,
+        **inputs: ArrayLike | None,
+    ) -> dict[str, NDArray[Any]]:
+        """ "me2", "status" and any other outputs of bgme_batch, such as "amplitudes", from one call.
+
+        Keywords are its inputs. "density_matrices" needs `density_legs`, such as (2, 3), and
+        "set_values" needs `parameter_sets`, of the shape (sets, variables). Bad events raise
+        EventError, unless "status" is asked for.
+        """
+        entry, fields = self._entries(), {}
+        check_names(entry, outputs, inputs)
+        if "density_matrices" in outputs:
+            entry = self._entries(n_states=self._states(density_legs))
+            fields["density_legs"] = sum(1 << int(leg) for leg in density_legs)
+        if "set_values" in outputs:
+            n = len(self.variables)
+            if np.asarray(parameter_sets).shape[1:] != (n,):
+                raise ValueError(
+                    f"set_values needs parameter_sets of the shape (sets, {n}), "
+                    "with a column for each name in the option `variables`"
+                )
+            sets = converted("parameter_sets", parameter_sets, np.float64).copy()
+            entry["set_values"] = entry["set_values"]._replace(shape=(len(sets),))
+            fields |= {
+                "n_parameter_sets": len(sets),
+                "parameter_sets": sets.ctypes.data,
+            }
+        return self._run_batch(momenta, outputs, inputs, entry, fields)
+
+    def _states(self, legs: Sequence[int]) -> int:
+        """How many helicity states some legs have together."""
+        if list(legs) != sorted(set(legs) & set(range(self.n_legs))) or not len(legs):
+            raise ValueError(
+                "density_matrices needs density_legs: "
+                f"increasing numbers from 0 to {self.n_legs - 1}, not {legs}"
+            )
+        first = self._subprocess(0)
+        # The table counts upward, so its last row has each leg's highest helicity.
+        highest, states = first.helicities(-1), 1
+        lowest, below = first.helicities(0), 1
+        for leg in reversed(range(first.n_legs)):
+            count = 1
+            if highest[leg] != lowest[leg]:
+                count = 2 if first.helicities(below)[leg] == highest[leg] else 3
+            below *= count
+            states *= count if leg in legs else 1
+        if states > MAX_DENSITY_STATES:
+            raise ValueError(
+                f"density_legs has {states} spin states, and the limit is {MAX_DENSITY_STATES}"
+            )
+        return states
+
+    def _entries(self, n_states: int = 0) -> dict[str, Entry]:
         return entries(
-            self.n_legs, self.n_randoms, self.n_helicities, len(self.variables)
+            self.n_legs,
+            self.n_randoms,
+            self.n_helicities,
+            len(self.variables),
+            library().bgme_process_ordering_count(self._handle),
+            n_states,
         )
 
     def _run(
         self, momenta: ArrayLike, wanted: list[str], **inputs: ArrayLike | None
     ) -> dict[str, NDArray[Any]]:
+        return self._run_batch(momenta, wanted, inputs, self._entries(), {})
+
+    def _run_batch(
+        self,
+        momenta: ArrayLike,
+        wanted: Sequence[str],
+        inputs: Mapping[str, ArrayLike | None],
+        entry: Mapping[str, Entry],
+        fields: Mapping[str, int],
+    ) -> dict[str, NDArray[Any]]:
         given = converted("momenta", momenta, np.float64)
-        if given.shape[-2:] != (self.n_legs, 4):
-            expected = f"(..., {self.n_legs}, 4)"
-            raise ValueError(
-                f"momenta must have the shape {expected}, not {given.shape}"
-            )
-        shape = given.shape[:-2]
+        shape = events_shape(given.shape, self.n_legs)
         events = given.reshape(-1, self.n_legs, 4)
         # The library reads a stride of 0 as "default", so a broadcast array needs a copy.
         if not events.flags.aligned or 0 in events.strides:
             events = events.copy()
-        entry = self._entries()
         outputs: dict[str, NDArray[Any]] = {
-            name: np.empty(shape + entry[name].shape, entry[name].dtype)
+            name: np.zeros(shape + entry[name].shape, entry[name].dtype)
             for name in ["me2", "status", *wanted]
         }
         arrays = outputs | {
@@ -205,7 +278,7 @@ class Process:
             if values is not None
         }
 
-        batch = Batch(size=ctypes.sizeof(Batch), n_events=len(events))
+        batch = Batch(size=ctypes.sizeof(Batch), n_events=len(events), **fields)
         batch.momenta = events.ctypes.data
         strides = (stride // events.itemsize for stride in events.strides)
         batch.event_stride, batch.leg_stride, batch.component_stride = strides
@@ -214,6 +287,8 @@ class Process:
 
         status = library().bgme_evaluate_batch(self._handle, batch)
         if status == Status.ERR_EVENT:
+            if "status" in wanted:
+                return outputs
             error = EventError(last_error())
             error.me2, error.event_status = outputs["me2"], outputs["status"]
             error.outputs = outputs
@@ -236,6 +311,7 @@ class Process:
         helicity_values: CudaArray | None = None,
         momentum_gradient: CudaArray | None = None,
         stream: int | None = None,
+        **more: CudaArray | None,
     ) -> None:
         """Fill `me2` from momenta of the shape (events, legs, 4), all in GPU memory.
 
@@ -258,118 +334,6 @@ class Process:
             colour_tags=colour_tags,
             helicity_values=helicity_values,
             momentum_gradient=momentum_gradient,
+            **more,
         )
         check(library().bgme_evaluate_batch(self._handle, batch))
-
-    def get_parameter(self, name: str) -> float:
-        """A parameter such as "MT" or "MW", given or derived."""
-        value = c_double()
-        check(
-            library().bgme_process_get_parameter(self._handle, to_c(name), byref(value))
-        )
-        return value.value
-
-    def set_parameter(self, name: str, value: float) -> None:
-        """Set a parameter. No other thread may use the Process meanwhile."""
-        alpha = c_double()
-        has_alpha = name.lower() == "mw" and not library().bgme_process_get_parameter(
-            self._handle, b"aEWM1", byref(alpha)
-        )
-        check(library().bgme_process_set_parameter(self._handle, to_c(name), value))
-        self._options = f"{self._options} {name}={float(value)!r}".lstrip()
-        # A copy is made from the options, where MW after Gf would mean that alpha follows.
-        if has_alpha and alpha.value == self.get_parameter("aEWM1"):
-            self._options += f" aEWM1={alpha.value!r}"
-
-    @property
-    def name(self) -> str:
-        """The process in its normal form."""
-        return os.fsdecode(library().bgme_process_name(self._handle))
-
-    @property
-    def variables(self) -> tuple[str, ...]:
-        """The parameters of the option `variables`."""
-        names: list[str] = []
-        while name := library().bgme_process_variable_name(self._handle, len(names)):
-            names.append(os.fsdecode(name))
-        return tuple(names)
-
-    @property
-    def backend(self) -> str:
-        """The back end in use."""
-        return os.fsdecode(library().bgme_process_backend(self._handle))
-
-    @property
-    def n_legs(self) -> int:
-        """The number of legs, incoming ones included."""
-        return int(library().bgme_process_legs(self._handle))
-
-    @property
-    def n_incoming(self) -> int:
-        """The number of incoming legs."""
-        return int(library().bgme_process_incoming(self._handle))
-
-    @property
-    def pdg(self) -> tuple[int, ...]:
-        """The PDG code of each leg."""
-        return tuple(
-            library().bgme_process_pdg(self._handle, leg) for leg in range(self.n_legs)
-        )
-
-    @property
-    def masses(self) -> tuple[float, ...]:
-        """The mass of each leg in GeV."""
-        return tuple(
-            library().bgme_process_mass(self._handle, leg) for leg in range(self.n_legs)
-        )
-
-    @property
-    def alpha_s_powers(self) -> tuple[int, int]:
-        """The lowest and highest power of alpha_s in |M|^2."""
-        lowest, highest = c_int(), c_int()
-        check(
-            library().bgme_process_alpha_s_powers(
-                self._handle, byref(lowest), byref(highest)
-            )
-        )
-        return lowest.value, highest.value
-
-    @property
-    def n_randoms(self) -> int:
-        """How many random numbers an event takes."""
-        return int(library().bgme_process_randoms(self._handle))
-
-    @property
-    def n_helicities(self) -> int:
-        """The number of helicity configurations, vanishing ones included."""
-        return int(library().bgme_process_helicity_count(self._handle))
-
-    @property
-    def n_flows(self) -> int:
-        """The number of colour flows, vanishing ones included."""
-        return int(library().bgme_process_flow_count(self._handle))
-
-    def helicities(self, index: int) -> NDArray[np.int8]:
-        """A row of the helicity table, of the shape (legs,)."""
-        row = np.empty(self.n_legs, np.int8)
-        index = range(self.n_helicities)[index]
-        check(library().bgme_process_helicities(self._handle, index, row.ctypes.data))
-        return row
-
-    def flow(self, index: int) -> NDArray[np.int32]:
-        """A row of the colour-flow table: LHE tags of the shape (legs, 2)."""
-        tags = np.empty((self.n_legs, 2), np.int32)
-        index = range(self.n_flows)[index]
-        check(library().bgme_process_flow(self._handle, index, tags.ctypes.data))
-        return tags
-
-    @property
-    def facts(self) -> dict[str, str]:
-        """Facts about the plan, such as "diagrams". Releases may add and drop them."""
-        facts: dict[str, str] = {}
-        name, value = c_char_p(), c_char_p()
-        while library().bgme_process_fact(
-            self._handle, len(facts), byref(name), byref(value)
-        ):
-            facts[os.fsdecode(name.value or b"")] = os.fsdecode(value.value or b"")
-        return facts
