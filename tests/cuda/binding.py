@@ -1,4 +1,4 @@
-"""Check the Python binding on arrays in GPU memory: binding.py torch | cupy | driver.
+"""Check the Python binding on arrays in GPU memory: binding.py torch | cupy | jax | driver.
 
 `driver` makes its arrays with the CUDA driver alone, and so also runs on the double. The exit status
 is 77 if a package is not installed.
@@ -32,6 +32,7 @@ def with_torch(process, momenta):
         process.evaluate_device(there, me2, stream=stream.cuda_stream)
         yield me2.cpu().numpy()
         me2.zero_()
+        yield process.evaluate(there.clone().requires_grad_()).detach().cpu().numpy()
     stream.synchronize()
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph, stream=stream):
@@ -49,6 +50,16 @@ def with_cupy(process, momenta):
         me2 = cupy.zeros(len(momenta))
         process.evaluate_device(there, me2)
         yield me2.get()
+        yield process.evaluate(there).get()
+
+
+def with_jax(process, momenta):
+    import jax
+
+    jax.config.update("jax_enable_x64", True)
+    there = jax.device_put(momenta, jax.devices("cuda")[0])
+    yield np.asarray(process.evaluate(there))
+    yield np.asarray(jax.jit(process.evaluate)(there))
 
 
 class DriverArray:
@@ -86,7 +97,7 @@ def with_driver(process, momenta):
 table = np.loadtxt(SOURCE / "tests/reference/gg_ttxgg.txt")
 events = np.ascontiguousarray(table[:, :-1]).reshape(len(table), -1, 4)
 gpu = bgme.Process("g g > t t~ g g", "backend=cuda device=0")
-check = {"torch": with_torch, "cupy": with_cupy, "driver": with_driver}[PACKAGE]
+check = globals()[f"with_{PACKAGE}"]
 for got in check(gpu, events):
     np.testing.assert_allclose(got, table[:, -1], rtol=1e-10)
     print(f"{len(got)} values agree with the table")

@@ -141,7 +141,7 @@ def steps(folder, rehearsal):
     run = ["--rel-error", size(0.001, 0.02), "--gpus", "1", "--block", size(65536, 256)]
     command = [folder / TOOL, "integrate", "g g > t t~ g", *cuts, *run]
     yield 15, "A cross section, against Comix", command, agrees_with_comix
-    for package in ("torch", "cupy", "driver"):
+    for package in ("torch", "cupy", "jax", "driver"):
         command = [sys.executable, "-B", SOURCE / "tests/cuda/binding.py", package]
         if not rehearsal or package == "driver":
             yield 25, f"The Python binding, with {package}", command, None

@@ -30,13 +30,19 @@ def evaluate(
 ) -> Any:
     arrays = {"momenta": momenta} | {k: v for k, v in inputs.items() if v is not None}
     values = _variables(process, parameters) if parameters else {}
-    deciding = [momenta, arrays.get("alpha_s"), *values.values()]
+    deciding = [momenta, *values.values(), *filter(_is_tracked, arrays.values())]
     for package, name in ARRAY_TYPES.items():
         kind = getattr(sys.modules.get(package), name, ())
         if any(isinstance(a, kind) for a in deciding):
             module = importlib.import_module(f"bgme._{package}")
             return module.evaluate(process, arrays, values)
     return on_host(process, arrays, values, [])["me2"]
+
+
+def _is_tracked(array: Any) -> bool:
+    """Whether NumPy would lose what the array's package records of it."""
+    tracer = getattr(sys.modules.get("jax.core"), "Tracer", ())
+    return isinstance(array, tracer) or getattr(array, "requires_grad", False)
 
 
 def _variables(process: Process, parameters: Mapping[str, Any]) -> dict[str, Any]:
