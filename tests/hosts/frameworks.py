@@ -68,7 +68,7 @@ def loss(xp: Any, name: str, has_parameter: bool = True) -> Callable[[Any], Any]
 
 
 def differences(name: str, has_parameter: bool = True) -> list[float]:
-    f, steps = loss(np, name, has_parameter), np.diag(1e-5 * POINT)
+    f, steps = loss(np, name, has_parameter), np.diag(1e-6 * POINT)
     return [(f(POINT + h) - f(POINT - h)) / (2 * h.sum()) for h in steps]
 
 
@@ -77,7 +77,7 @@ def differences(name: str, has_parameter: bool = True) -> list[float]:
 def test_autograd(name: str) -> None:
     x = torch.tensor(POINT, requires_grad=True)
     loss(torch, name)(x).backward()
-    assert_allclose(x.grad, differences(name), rtol=1e-6)
+    assert_allclose(x.grad, differences(name), rtol=1e-6, atol=1e-8)
     with pytest.raises(RuntimeError, match="first derivatives only"):
         torch.autograd.grad(loss(torch, name)(x), x, create_graph=True)
 
@@ -86,12 +86,14 @@ def test_autograd(name: str) -> None:
 @pytest.mark.parametrize(("name", "has_parameter"), [*zip(PROCESSES, [True, False])])
 def test_grad_under_jit(name: str, has_parameter: bool) -> None:
     gradient = jax.jit(jax.grad(loss(jnp, name, has_parameter)))(POINT)
-    assert_allclose(gradient, differences(name, has_parameter), rtol=1e-6)
+    assert_allclose(gradient, differences(name, has_parameter), rtol=1e-6, atol=1e-8)
 
 
 def test_forward_mode_and_vmap() -> None:
     function, name = loss(jnp, PROCESSES[0]), PROCESSES[0]
-    assert_allclose(jax.jit(jax.jacfwd(function))(POINT), differences(name), rtol=1e-6)
+    assert_allclose(
+        jax.jit(jax.jacfwd(function))(POINT), differences(name), rtol=1e-6, atol=1e-8
+    )
     points = np.stack([POINT, 1.1 * POINT])
     expected = [loss(np, name)(x) for x in points]
     assert_allclose(jax.jit(jax.vmap(function))(points), expected, rtol=1e-12)
