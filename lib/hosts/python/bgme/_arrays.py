@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ class Entry(NamedTuple):
     is_output: bool
 
 
+@functools.lru_cache
 def entries(
     n_legs: int,
     n_randoms: int,
@@ -22,7 +24,7 @@ def entries(
     n_variables: int,
     n_orderings: int,
     n_states: int,
-) -> dict[str, Entry]:
+) -> Mapping[str, Entry]:
     """What each array holds for one event, by the names of bgme_batch."""
     return {
         "me2": Entry(np.float64, (), True),

@@ -36,6 +36,8 @@ def evaluate(
         if any(isinstance(a, kind) for a in deciding):
             module = importlib.import_module(f"bgme._{package}")
             return module.evaluate(process, arrays, values)
+    if not values:
+        return process._run(momenta, [], **inputs)["me2"]
     return on_host(process, arrays, values, [])["me2"]
 
 
@@ -117,7 +119,7 @@ def flattened(
     `xp` is the package's namespace, and `cast` gives an array of it with the named type. The values
     of its own arrays are not read, since that would wait for them.
     """
-    entries = process._entries()
+    entries = dict(process._entries())
     entries["momenta"] = Entry(np.float64, (process.n_legs, 4), False)
     shape = events_shape(np.shape(arrays["momenta"]), process.n_legs)
     result = {}

@@ -196,10 +196,10 @@ class Process(Questions):
         "set_values" needs `parameter_sets`, of the shape (sets, variables). Bad events raise
         EventError, unless "status" is asked for.
         """
-        entry, fields = self._entries(), {}
+        entry, fields = dict(self._entries()), {}
         check_names(entry, outputs, inputs)
         if "density_matrices" in outputs:
-            entry = self._entries(n_states=self._states(density_legs))
+            entry.update(self._entries(n_states=self._states(density_legs)))
             fields["density_legs"] = sum(1 << int(leg) for leg in density_legs)
         if "set_values" in outputs:
             n = len(self.variables)
@@ -239,7 +239,7 @@ class Process(Questions):
             )
         return states
 
-    def _entries(self, n_states: int = 0) -> dict[str, Entry]:
+    def _entries(self, n_states: int = 0) -> Mapping[str, Entry]:
         return entries(
             self.n_legs,
             self.n_randoms,

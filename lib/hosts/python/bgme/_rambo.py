@@ -42,6 +42,8 @@ def rambo(
             raise ValueError(
                 "the subprocesses differ in legs or masses, so take one of them"
             )
+    elif isinstance(process, str):
+        raise TypeError(f"rambo takes masses, or bgme.Process({process!r})")
     else:
         masses, first = converted("masses", process, np.float64), 0
         if masses.ndim != 1:
