@@ -80,6 +80,9 @@ def test_autograd(name: str) -> None:
     assert_allclose(x.grad, differences(name), rtol=1e-6, atol=1e-8)
     with pytest.raises(RuntimeError, match="first derivatives only"):
         torch.autograd.grad(loss(torch, name)(x), x, create_graph=True)
+    forward = torch.autograd.forward_ad
+    with forward.dual_level(), pytest.raises(RuntimeError, match="no forward mode"):
+        loss(torch, name)(forward.make_dual(x, x))
 
 
 @pytest.mark.usefixtures("route")
@@ -141,6 +144,15 @@ def test_bad_events_raise_unless_nothing_waits() -> None:
     ]
     wrapping = jax.jit(lambda h: process.evaluate(MOMENTA, helicities=h))
     assert jnp.isnan(wrapping(jnp.array([1, 1, 1, 257]))).all()
+
+
+def test_jax_works_in_place_only_on_cuda(monkeypatch: pytest.MonkeyPatch) -> None:
+    process = bgme.Process("g g > t t~", MT=172.5)
+    monkeypatch.setattr(bgme.Process, "backend", "cuda")
+    traced = jax.jit(process.evaluate).trace(MOMENTA)
+    for platform in "cpu", "cuda":
+        text = traced.lower(lowering_platforms=(platform,)).as_text()
+        assert ("xla_buffer_python" in text) == (platform == "cuda")
 
 
 def test_jax_in_single_precision() -> None:

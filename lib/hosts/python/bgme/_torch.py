@@ -88,7 +88,10 @@ def evaluate(
     def moves(array: Any) -> bool:
         return bool(torch.is_grad_enabled() and getattr(array, "requires_grad", False))
 
-    device = next(filter(torch.is_tensor, [*arrays.values(), *values.values()])).device
+    own = list(filter(torch.is_tensor, [*arrays.values(), *values.values()]))
+    if any(torch.autograd.forward_ad.unpack_dual(t).tangent is not None for t in own):
+        raise RuntimeError("bgme has no forward mode in PyTorch; use backward()")
+    device = own[0].device
     moving = [name for name in ("momenta", "alpha_s") if moves(arrays.get(name))]
     variables = [name for name, value in values.items() if moves(value)]
     wanted = _frameworks.derivative_outputs(
