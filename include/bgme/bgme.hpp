@@ -184,7 +184,7 @@ class Process : public ProcessView
         own(created);
     }
 
-    Process(Process &&other) noexcept : ProcessView() { own(other.release()); }
+    Process(Process &&other) noexcept { own(other.release()); }
 
     Process &operator=(Process &&other) noexcept
     {
