@@ -26,7 +26,7 @@ USES = {
     "lib/core/plan": ["colour", *core("support format kernels model input graph")],
     "lib/core/program": core("support format plan"),
     "lib/core/block": core("support format plan program"),
-    "lib/core/emit": core("support format kernels plan program"),
+    "lib/core/emit": core("support format kernels model plan program"),
     "backends": [
         "lib/sampling",
         *core("support format kernels input plan program block emit"),

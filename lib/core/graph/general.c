@@ -5,7 +5,7 @@
 /* A vertex is symmetric in identical legs, so any order of those will do. */
 static bgme_junction place_inputs(const bgme_open_vertex *open, const bgme_current *inputs)
 {
-    bgme_junction j = {open->vertex->n_legs, open->open_leg, .at = {{{0}}}};
+    bgme_junction j = {.n_legs = open->vertex->n_legs, .open = open->open_leg};
     unsigned taken = 0;
     for (int leg = 0; leg < j.n_legs; leg++) {
         int i = 0;

@@ -21,7 +21,7 @@ static void evaluate(const bgme_model *model, const double *parameter, bool comp
 const bgme_model bgme_abc_model = {
     .name = "abc",
     .parameters = {bgme_built_in_parameters, BGME_ABC_MA, BGME_N_PARAMETERS},
-    .particles = {bgme_abc_particles, BGME_N_ABC_PARTICLES},
+    .particles = {.items = bgme_abc_particles, .count = BGME_N_ABC_PARTICLES},
     .n_orders = 2,
     .orders = orders,
     .strong_order = 1,

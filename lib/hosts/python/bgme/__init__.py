@@ -6,9 +6,15 @@ pkg-config finds.
 """
 
 from bgme._device import CudaArray
+from bgme._generator import Generator
+from bgme._lhe import Events, read_lhe
 from bgme._library import Error, EventStatus, Status, version
 from bgme._location import get_include, get_library_dir
+from bgme._models import card_options, pdg
+from bgme._pdf import Pdf
 from bgme._process import Choice, EventError, Process, exists
+from bgme._rambo import rambo
+from bgme._sampler import Sampler
 
 __all__ = [
     "Choice",
@@ -16,10 +22,18 @@ __all__ = [
     "Error",
     "EventError",
     "EventStatus",
+    "Events",
+    "Generator",
+    "Pdf",
     "Process",
+    "Sampler",
     "Status",
+    "card_options",
     "exists",
     "get_include",
     "get_library_dir",
+    "pdg",
+    "rambo",
+    "read_lhe",
     "version",
 ]
