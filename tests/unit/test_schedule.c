@@ -59,8 +59,16 @@ TEST(no_program_reads_a_cell_before_it_is_written_or_after_it_is_freed)
         const int end =
             strcmp(options, "colour=co-summed ") ? BGME_FOR_CORRELATORS : BGME_N_KEPT_PURPOSES;
         for (int purpose = 0; purpose < end; purpose++)
-            verify(processes[i / COUNT(others) / COUNT(colours)], options, (bgme_purpose)purpose);
+            if (purpose != BGME_FOR_SLOPES && purpose != BGME_FOR_POLYNOMIAL)
+                verify(processes[i / COUNT(others) / COUNT(colours)], options,
+                       (bgme_purpose)purpose);
     }
+}
+
+TEST(nor_do_those_with_variables)
+{
+    verify("u u~ > e+ e- g", "variables=MZ+aEWM1+aS", BGME_FOR_SLOPES);
+    verify("g g > t t~ h QED=1 HIG=1", "model=heft variables=ymt", BGME_FOR_POLYNOMIAL);
 }
 
 TEST(nor_do_those_with_a_fourier_transform_or_many_rows)
@@ -128,6 +136,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_program_reads_a_cell_before_it_is_written_or_after_it_is_freed),
+        cmocka_unit_test(nor_do_those_with_variables),
         cmocka_unit_test(nor_do_those_with_a_fourier_transform_or_many_rows),
         cmocka_unit_test(nor_do_gradients_that_compute_currents_again),
         cmocka_unit_test(the_verifier_finds_each_kind_of_fault),

@@ -34,11 +34,11 @@ static const char *model_checksum(const bgme_process *group)
     return NULL;
 }
 
-/* With few enough digits that another machine derives the same parameters. */
+/* With few enough digits that another machine derives the same parameters, and 0 for -0. */
 static bool take_number(bgme_physics_taker *take, void *context, const char *key, double value)
 {
     char text[BGME_NUMBER_BYTES];
-    *bgme_write_number(text, value, 11, false) = '\0';
+    *bgme_write_number(text, value == 0 ? 0 : value, 11, false) = '\0';
     return take(context, key, text);
 }
 

@@ -16,7 +16,8 @@ enum { FEWEST_ITERATIONS = 5, MOST_ITERATIONS = 15 };
 /* Somewhat beyond a Pareto index of 1/2, a mean converges too slowly for its error to tell. That
  * matters if a few points make up the variance. The run then goes on, until its error is SAFETY
  * times below the one asked for, or it has PATIENCE times the points. The fit is low in just those
- * runs that missed the largest weights, so a lower index is already a reason to train the network. */
+ * runs that missed the largest weights, so a lower index is already a reason to train the network.
+ */
 #define HEAVY_TAIL 0.6
 #define DOUBTFUL_TAIL 0.45
 #define FEW_POINTS 0.05
