@@ -15,40 +15,38 @@ typedef struct results {
     int32_t tags[N_EVENTS * MOST_LEGS * 2];
 } results;
 
+/* Each makes the handle plan further engines. */
+enum { CHOICES = 1, GIVEN_HELICITIES = 2, GRADIENT = 4, SLOPES = 8, SETS = 16 };
+
 typedef struct trial {
     const char *process, *options;
+    unsigned requests;
     double *momenta;
     results before, after; /* Of setting a parameter. */
 } trial;
 
-/* Asks for everything, so that the handle has to plan each of its engines. */
 static bgme_status evaluate(const trial *t, const bgme_process *handle, results *out)
 {
     static const uint64_t ids[N_EVENTS] = {5, 6, 7};
     memset(out, 0, sizeof *out);
-    bgme_batch batch = {.size = sizeof batch,
-                        .n_events = N_EVENTS,
-                        .momenta = t->momenta,
-                        .me2 = out->me2,
-                        .event_ids = ids,
-                        .chosen_helicities = out->helicities,
-                        .colour_tags = out->tags,
-                        .helicity_values = out->parts};
-    if (!strstr(t->options, "co-sampled") && !strstr(t->options, "continuous"))
-        batch.momentum_gradient = out->gradients;
-    if (strstr(t->options, "variables")) {
-        batch.parameter_gradient = out->slopes;
+    const bgme_batch plain = {.size = sizeof plain,
+                              .n_events = N_EVENTS,
+                              .momenta = t->momenta,
+                              .me2 = out->me2,
+                              .event_ids = ids};
+    bgme_batch batch = plain;
+    if (t->requests & (CHOICES | GIVEN_HELICITIES)) batch.chosen_helicities = out->helicities;
+    if (t->requests & CHOICES) batch.colour_tags = out->tags, batch.helicity_values = out->parts;
+    if (t->requests & GRADIENT) batch.momentum_gradient = out->gradients;
+    if (t->requests & SLOPES) batch.parameter_gradient = out->slopes;
+    if (t->requests & SETS)
         batch.n_parameter_sets = 1, batch.parameter_sets = t->momenta,
         batch.set_values = out->at_sets;
-    }
     const bgme_status status = bgme_evaluate_batch(handle, &batch);
-    batch = (bgme_batch){.size = sizeof batch,
-                         .n_events = 1,
-                         .momenta = t->momenta,
-                         .me2 = out->parts,
-                         .event_ids = ids,
-                         .helicities = out->helicities};
-    return status == BGME_OK ? bgme_evaluate_batch(handle, &batch) : status;
+    if (status != BGME_OK || !(t->requests & GIVEN_HELICITIES)) return status;
+    batch = plain;
+    batch.n_events = 1, batch.me2 = out->parts, batch.helicities = out->helicities;
+    return bgme_evaluate_batch(handle, &batch);
 }
 
 static void assert_gives(const trial *t, const bgme_process *handle, const results *want)
@@ -126,6 +124,15 @@ static void check(const char *process, const char *options)
     trial t = {.process = process, .options = options, .momenta = draw_events(handle, 1, N_EVENTS)};
     assert_true(bgme_process_legs(handle) <= MOST_LEGS &&
                 bgme_process_helicity_count(handle) <= MOST_HELICITIES);
+    t.requests = CHOICES | GIVEN_HELICITIES | (strstr(options, "variables") ? SLOPES | SETS : 0) |
+                 (strstr(options, "co-sampled") || strstr(options, "continuous") ? 0 : GRADIENT);
+    /* One at a time, since each failure costs all the planning again. */
+    for (unsigned request = 1; request <= t.requests; request *= 2) {
+        trial one = t;
+        if (!(one.requests &= request)) continue;
+        assert_ok(evaluate(&one, handle, &one.before));
+        fail_each(&one, fail_evaluation, false);
+    }
     assert_ok(evaluate(&t, handle, &t.before));
     assert_ok(bgme_process_set_parameter(handle, "MZ", 100));
     assert_ok(evaluate(&t, handle, &t.after));
@@ -134,7 +141,6 @@ static void check(const char *process, const char *options)
     fail_each(&t, fail_existence, false);
     fail_each(&t, fail_creation, false);
     fail_each(&t, fail_creation, true);
-    fail_each(&t, fail_evaluation, false);
     fail_setter(&t);
     free(t.momenta);
     assert_int_equal(allocator_live_blocks(), blocks);

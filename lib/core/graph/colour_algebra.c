@@ -317,8 +317,9 @@ bgme_tensor_id bgme_colours_of_leg(bgme_colour_algebra *algebra, bgme_partons pa
     draft d = empty_draft(starts && ends ? 2 : 1);
     d.next[leg] = OPEN;
     d.next[OPEN] = (uint8_t)leg;
-    return simple_tensor(algebra, (bgme_legset)starts << leg | (bgme_legset)ends << OPEN,
-                         (bgme_legset)ends << leg | (bgme_legset)starts << OPEN, &d);
+    const bgme_legset own = 1U << leg, open = 1U << OPEN;
+    return simple_tensor(algebra, (starts ? own : 0) | (ends ? open : 0),
+                         (ends ? own : 0) | (starts ? open : 0), &d);
 }
 
 void bgme_colours_init(bgme_colour_algebra *algebra, bool by_flows, bgme_budget *budget)

@@ -143,8 +143,8 @@ static void join(bgme_recursion *r, const bgme_branch *whole, double sign, const
         sign *= inputs[i]->sign;
     }
     uint32_t chosen[BGME_MAX_INPUTS] = {0};
+    bgme_current in[BGME_MAX_INPUTS] = {0};
     for (int turning = 0; turning >= 0 && budget_of(r)->status == BGME_OK;) {
-        bgme_current in[BGME_MAX_INPUTS];
         for (int i = 0; i < n; i++) in[i] = r->currents.items[inputs[i]->list.first + chosen[i]];
         join_currents(r, whole, in, n, sign);
         for (turning = n - 1; turning >= 0 && ++chosen[turning] == inputs[turning]->list.count;

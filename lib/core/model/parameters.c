@@ -125,7 +125,8 @@ bgme_status bgme_parameters_derive(bgme_parameters *parameters)
             return BGME_FAIL(BGME_ERR_OPTION,
                              "%s=auto does not follow the variables; give its value",
                              bgme_parameter_name(model, p));
-    if (bgme_is_built_in(model)) return model->derive ? model->derive(parameters, NULL) : BGME_OK;
+    if (!model->derive) return BGME_OK;
+    if (bgme_is_built_in(model)) return model->derive(parameters, NULL);
     bgme_complex_quad *room = calloc((size_t)model->n_couplings, sizeof *room);
     const bgme_status status = room ? model->derive(parameters, room)
                                     : BGME_FAIL(BGME_ERR_MEMORY, "no memory for the couplings");
