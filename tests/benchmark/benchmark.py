@@ -1,10 +1,11 @@
 """Time bgme, and the peers that are installed, in turns on one core.
 
-All do the same work: |M|^2 in double precision, summed over all colours and helicities. MadGraph
-and pyAmpliCol must reproduce the reference values to be counted, and so must bgme with any model
-but its default. Nothing is downloaded.
+All do the same work: |M|^2 in double precision, summed over all colours and helicities. A peer
+must reproduce the reference values to be counted, and so must bgme with any model but its
+default. Nothing is downloaded.
 Without a licence for Symbolica, only one pyAmpliCol may run on a machine at a time.
-The results go to table.md, plot.svg and times.json in the output folder.
+The results go to table.md and times.json in the output folder, and docs/figures/performance.py
+plots the latter.
 """
 
 from __future__ import annotations
@@ -17,12 +18,12 @@ import shutil
 import sys
 from pathlib import Path
 
-import plot
 import report
-from columns import Bgme, Column, ConvertedSm, Yardstick
+from columns import Bgme, Column, ConvertedSm
 from measure import measure
 from models import BUILT_IN, Models
 from peer_madgraph import MadGraph
+from peer_madgraph4gpu import MadGraph4Gpu
 from peer_pyamplicol import PyAmpliCol
 from programs import Cache, NoResult, run
 from rows import Row, all_rows
@@ -76,13 +77,13 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="O",
         help="add a column for bgme with these options; may be repeated",
     )
-    add(
-        "--yardstick",
-        type=program,
-        metavar="PROGRAM",
-        help="one that prints CPU microseconds per event for `gluons|top N_LEGS`",
-    )
     add("--madgraph", type=program, metavar="PROGRAM", help="mg5_aMC; needs gfortran")
+    add(
+        "--madgraph4gpu",
+        type=directory,
+        metavar="FOLDER",
+        help="its epochX/cudacpp, with *.sa folders built with FPTYPE=d; the fastest build of each counts",
+    )
     add("--pyamplicol", type=program, metavar="PYTHON", help="a Python that has it")
     add(
         "--models",
@@ -115,7 +116,7 @@ def make_parser() -> argparse.ArgumentParser:
         type=count,
         default=60,
         metavar="S",
-        help="seconds for a run of bgme or the yardstick (default: 60)",
+        help="seconds for a run of bgme or madgraph4gpu (default: 60)",
     )
     add(
         "--rounds",
@@ -173,10 +174,10 @@ def chosen_columns(arguments: argparse.Namespace, models: Models) -> list[Column
         )
     folder = arguments.cache or arguments.output / "cache"
     cache = Cache(folder.absolute(), arguments.generation_limit)
-    if arguments.yardstick:
-        columns.append(Yardstick(arguments.yardstick, timeout))
     if arguments.madgraph:
         columns.append(MadGraph(arguments.madgraph, cache, models))
+    if arguments.madgraph4gpu:
+        columns.append(MadGraph4Gpu(arguments.madgraph4gpu, timeout))
     if arguments.pyamplicol:
         columns.append(PyAmpliCol(arguments.pyamplicol, cache))
     return columns
@@ -202,11 +203,7 @@ def benchmark(arguments: argparse.Namespace) -> int:
     )
     results = report.Results(method, chosen_columns(arguments, models), [])
     arguments.output.mkdir(parents=True, exist_ok=True)
-    files = {
-        "table.md": report.markdown,
-        "plot.svg": plot.svg,
-        "times.json": report.as_json,
-    }
+    files = {"table.md": report.markdown, "times.json": report.as_json}
     for row in rows:
         cells = measure(row, results.columns, arguments.rounds, arguments.seconds)
         print(report.row_line(row, cells), file=sys.stderr)

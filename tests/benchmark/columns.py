@@ -89,26 +89,3 @@ class ConvertedSm(Bgme):
 
     def model(self, row: Row) -> Path:
         return self.models.converted("sm")
-
-
-@dataclass
-class Yardstick:
-    program: Path
-    timeout: int
-    title: str = "yardstick"
-    about: str = "a hand-written recursion for two process families"
-
-    def modes(self, row: Row) -> list[str]:
-        others = [leg for leg in row.legs if leg != "g"]
-        if row.model or row.one_helicity or others not in ([], ["t", "t~"]):
-            return []
-        return [""]
-
-    def prepare(self, row: Row, mode: str) -> None:
-        pass
-
-    def time(self, row: Row, mode: str, seconds: float) -> float:
-        family = "top" if "t" in row.legs else "gluons"
-        return float(
-            run(self.program, family, str(len(row.legs)), timeout=self.timeout)
-        )

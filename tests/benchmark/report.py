@@ -19,8 +19,8 @@ class Results:
     rows: list[tuple[Row, list[Cell]]]
 
 
-def three_digits(number: float) -> str:
-    return f"{float(f'{number:.3g}'):.10g}"
+def two_digits(number: float) -> str:
+    return f"{float(f'{number:.2g}'):.10g}"
 
 
 def ratio(cell: Cell, first: Cell) -> float | None:
@@ -34,9 +34,9 @@ def table_line(texts: Sequence[str]) -> str:
 def row_line(row: Row, cells: list[Cell]) -> str:
     texts = [row.label]
     for cell in cells:
-        text = three_digits(cell.best) if cell.best else "-" if cell.failures else ""
+        text = two_digits(cell.best) if cell.best else "-" if cell.failures else ""
         if cell is not cells[0] and (factor := ratio(cell, cells[0])):
-            text += f" ({three_digits(factor)}×)"
+            text += f" ({two_digits(factor)}×)"
         texts.append(text)
     return table_line(texts)
 
@@ -54,7 +54,7 @@ def markdown(results: Results) -> str:
     means = ["geometric mean", ""]
     for i in range(1, len(titles)):
         ratios = [r for _, cells in results.rows if (r := ratio(cells[i], cells[0]))]
-        mean = three_digits(statistics.geometric_mean(ratios)) if ratios else ""
+        mean = two_digits(statistics.geometric_mean(ratios)) if ratios else ""
         means.append(mean and f"{mean}× ({len(ratios)} of the rows)")
     lines += [table_line(means), ""]
     lines += [f"- {column.title}: {column.about}." for column in results.columns]
@@ -80,4 +80,6 @@ def as_json(results: Results) -> str:
         row.name: {c.title: asdict(cell) for c, cell in zip(results.columns, cells)}
         for row, cells in results.rows
     }
-    return json.dumps({"method": results.method, "rows": rows}, indent=1) + "\n"
+    labels = {row.name: row.label for row, _ in results.rows}
+    content = {"method": results.method, "labels": labels, "rows": rows}
+    return json.dumps(content, indent=1) + "\n"

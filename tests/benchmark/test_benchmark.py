@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
 import unittest
-import xml.etree.ElementTree as ET
 from pathlib import Path
 
 from columns import checked_time
+from measure import Cell
 from programs import Cache, NoResult, run
+from report import row_line
 from rows import all_rows, from_reference
 
 
@@ -29,42 +29,67 @@ class Benchmark(unittest.TestCase):
         command += ["--seconds=0.01", "--rounds=2", *arguments]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
-    def test_table_and_plot(self) -> None:
-        peer = self.folder / "a peer"
-        peer.write_text('#!/bin/sh\n[ "$*" = "top 4" ] && echo 1234.5\n')
-        peer.chmod(0o755)
-        extras = ["--options=isa=baseline", "--options=<mint>=1", f"--yardstick={peer}"]
+    def stand_in(self, builds: dict[str, float]) -> Path:
+        """madgraph4gpu's layout for g g > t t~, each build with a factor on its values."""
+        root, row = self.folder / "a peer", from_reference("gg_ttx")
+        process = root / "gg_tt.sa"
+        (process / "SubProcesses" / "P1_Sigma_sm_gg_ttx").mkdir(parents=True)
+        (process / "SubProcesses" / "fbridge.h").write_text("igraph")
+        (process / "Cards").mkdir()
+        (process / "Cards" / "param_card.dat").write_text("1.5 # WT\n")
+        source = Path(__file__).with_name("madgraph4gpu_stand_in.c")
+        for build, factor in builds.items():
+            folder = process / "lib" / f"build.{build}"
+            folder.mkdir(parents=True)
+            (folder / f".build.{build}_hasNoCurand").touch()
+            # An event is known by its last number.
+            pairs = (
+                f"{{{p[-1]},{v * factor}}}" for p, v in zip(row.events, row.values)
+            )
+            flags = ["-shared", "-fPIC", f"-DEVENTS={','.join(pairs)}"]
+            run("cc", *flags, source, "-o", folder / "libmg5amc_gg_ttx_cpp.so")
+        return root
+
+    def test_table(self) -> None:
+        extras = ["--options=isa=baseline", "--options=<mint>=1"]
         done = self.benchmark("gg_ttx*", "qed_ema_ema", "--skip=gg_ttx?*", *extras)
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertEqual(done.stdout, (self.folder / "table.md").read_text("utf-8"))
         timed = r"\| [\d.]+ \([\d.]+×\) "
-        self.assertRegex(done.stdout, rf"t t~ \| [\d.]+ ({timed}){{2}}\| - \| 1230 \(")
+        self.assertRegex(done.stdout, rf"t t~ \| [\d.]+ ({timed}){{2}}\| - \|")
         self.assertRegex(done.stdout, r"- e- a > e- a, <mint>=1: .*mint")
 
-        rows = json.loads((self.folder / "times.json").read_text())["rows"]
-        self.assertEqual(list(rows), ["gg_ttx", "qed_ema_ema"])
-        self.assertEqual(rows["gg_ttx"]["yardstick"]["times"], {"": [1234.5] * 2})
+        results = json.loads((self.folder / "times.json").read_text())
+        self.assertEqual(list(results["rows"]), ["gg_ttx", "qed_ema_ema"])
+        self.assertEqual(len(results["rows"]["gg_ttx"]["bgme"]["times"][""]), 2)
+        self.assertEqual(results["labels"]["gg_ttx"], "g g > t t~")
 
-    def test_the_plot_puts_each_time_at_its_place_on_the_axis(self) -> None:
-        peer = self.folder / "peer"
-        peer.write_text("#!/bin/sh\necho 1234.5\n")
-        peer.chmod(0o755)
-        done = self.benchmark("gg_ttx", f"--yardstick={peer}")
+    def test_a_cell_has_two_digits_of_the_fastest_mode(self) -> None:
+        cells = [Cell({"": [0.1234]}), Cell({"slow": [2000], "fast": [1500, 1234.5]})]
+        line = row_line(from_reference("gg_ttx"), cells)
+        self.assertEqual(line, "| g g > t t~ | 0.12 | 1200 (10000×) |")
+
+    def test_madgraph4gpu_counts_in_double_precision_with_the_right_values(
+        self,
+    ) -> None:
+        good, wrong, mixed = "avx2_d_inl0_hrd0", "avx2_d_inl0_hrd1", "avx2_m_inl0_hrd0"
+        root = self.stand_in({good: 1, wrong: 1.0001, mixed: 1})
+        done = self.benchmark("gg_gg", "gg_ttx", f"--madgraph4gpu={root}")
         self.assertEqual(done.returncode, 0, done.stderr)
-        plot = ET.parse(self.folder / "plot.svg")
-        labels = {e.text: e.attrib for e in plot.findall("{*}text")}
-        left, right = (float(labels[tick]["x"]) for tick in ("100", "1000"))
-        dots = [
-            [float(x) for x in re.findall(r"[\d.]+", e.attrib["transform"])]
-            for e in plot.findall("*[@transform]")
-        ]
-        line = float(labels["g g > t t~"]["y"])
-        times = [
-            100 * 10 ** ((x - left) / (right - left))
-            for x, y in dots
-            if abs(y - line) < 10 and x <= float(labels["10000"]["x"])
-        ]
-        self.assertAlmostEqual(max(times) / 1234.5, 1, delta=0.02)
+        rows = json.loads((self.folder / "times.json").read_text())["rows"]
+        cell = rows["gg_ttx"]["madgraph4gpu"]
+        self.assertEqual(list(cell["times"]), [good], cell)
+        self.assertEqual(list(cell["failures"]), [wrong])
+        self.assertIn("for the reference's", cell["failures"][wrong])
+        self.assertEqual(rows["gg_gg"]["madgraph4gpu"], {"times": {}, "failures": {}})
+        card = root / "gg_tt.sa" / "Cards" / "param_card.dat"
+        self.assertEqual(card.read_text(), "1.5 # WT\n")
+
+    def test_madgraph4gpu_with_another_interface_is_not_called(self) -> None:
+        root = self.stand_in({"avx2_d_inl0_hrd0": 1})
+        (root / "gg_tt.sa" / "SubProcesses" / "fbridge.h").unlink()
+        done = self.benchmark("gg_ttx", f"--madgraph4gpu={root}")
+        self.assertRegex(done.stdout, "- g g > t t~, madgraph4gpu .*too old")
 
     def test_a_row_that_needs_a_ufo_is_left_out_without_it(self) -> None:
         done = self.benchmark("*eft_*")
@@ -85,6 +110,7 @@ class Benchmark(unittest.TestCase):
             ["gg_squarks"],
             ["smeft_gg_ttxg"],
             ["--madgraph", "no-mg5"],
+            ["--madgraph4gpu", str(self.folder)],
             ["--models", "no-models"],
             ["--rounds", "-1"],
         ):
