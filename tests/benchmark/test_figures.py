@@ -39,7 +39,9 @@ def test_performance(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
 def test_strategies(monkeypatch: pytest.MonkeyPatch) -> None:
     strategies = script("strategies", monkeypatch)
     monkeypatch.setattr(strategies, "GLUONS", range(2, 3))
-    monkeypatch.setattr(strategies, "FLAGS", ["--strategies", "--json", "--seconds=0.01"])
+    monkeypatch.setattr(
+        strategies, "FLAGS", ["--strategies", "--json", "--seconds=0.01"]
+    )
     figure = strategies.draw(strategies.measure(os.environ["BGME_TOOL"]))
     times, variances = figure.axes[:2]
     assert [list(line.get_xdata()) for line in times.lines] == [[2]] * 6
