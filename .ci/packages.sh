@@ -22,6 +22,7 @@ need() {
     [[ " ${missing[*]} " != *" gcc "* ]] || missing+=(libc6-dev)
     [ "$(id -u)" = 0 ] || as_root=(sudo)
     echo "dev: installing ${missing[*]}"
+    as_root+=(flock "${BASH_SOURCE[0]}") # Another script may be installing too.
     if ! command -v apt-get >/dev/null || ! "${as_root[@]}" apt-get update -qq ||
         ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
             apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null; then

@@ -1,5 +1,6 @@
 faults_args = '-DHAVE_CUDA=@0@'.format(have_cuda.to_int())
-faults_env = environment()
+# Meson's default has malloc fill each block, also the 64 MiB that a model's file may need.
+faults_env = environment({'MALLOC_PERTURB_': '0'})
 faults_depends = []
 
 wrapped = []
