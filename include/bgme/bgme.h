@@ -98,7 +98,7 @@ typedef struct bgme_batch {
      *  Rows then have the group's lengths, and a subprocess with fewer legs uses their start. */
     const int32_t *subprocess;
     /** Out: [n_events], an estimate of each value's relative rounding error, which errs on the high
-     *  side. It needs `rescue=on`, which is the default. */
+     *  side. It is refused with `rescue=off`. */
     double *rounding_errors;
 
     /* The next seven need exact sums over colours and helicities, which are the default. They carry

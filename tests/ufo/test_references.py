@@ -1,7 +1,7 @@
 """Public UFO models against MadGraph's values.
 
-BGME_UFO_MODELS names a folder with the models that reference/EXTENDED.md lists, each in
-a folder of its own name. They are not part of this project.
+BGME_UFO_MODELS names a folder with the models that the reference files name, each in
+a folder of its own name. Neither is part of this project.
 """
 
 import os

@@ -174,7 +174,7 @@ static bgme_status evaluate(const bgme_process *process, const bgme_batch *batch
                          "a colour flow is drawn for definite helicities, so colour_tags needs "
                          "helicities or chosen_helicities");
     if (batch->rounding_errors && process->group->options.rescue == BGME_OFF)
-        return BGME_FAIL(BGME_ERR_ARGUMENT, "rounding_errors needs the option rescue=on");
+        return BGME_FAIL(BGME_ERR_ARGUMENT, "rounding_errors needs the option rescue=on or coarse");
     if (!process->only && !batch->subprocess)
         return BGME_FAIL(BGME_ERR_ARGUMENT,
                          "%.200s has %d subprocesses, so the batch needs the array `subprocess`",
