@@ -34,6 +34,7 @@ typedef struct draft {
 
     /* The jets, from the hardest on. */
     uint32_t legs_left;
+    uint32_t settled; /* Bit n is set once the mass of node n is drawn. */
     int leg[BGME_MAX_LEGS];
     double pt[BGME_MAX_LEGS], distance, emitted[4];
     direction to[BGME_MAX_LEGS];

@@ -24,13 +24,35 @@ BGME_KERNEL int count_shapes(const draft *d, int index)
     return n_poles + (n_poles == 0 || node->max_mass > 2 * node->min_mass);
 }
 
-/* Until its own is drawn, a node has its least mass. */
+BGME_KERNEL int sibling_of(const bgme_splitting *nodes, int index)
+{
+    const int *child = nodes[nodes[index].parent].child;
+    return child[0] + child[1] - index;
+}
+
+/* What the others leave of the nearest mass above that is settled, or else of sqrt(s). Until its
+ * own is drawn, a node has its least mass. */
 BGME_KERNEL double greatest_mass(const draft *d, int index)
 {
-    const bgme_splitting *node = &d->channel->nodes[index];
-    if (index == d->channel->root) return lesser(d->space->sqrt_s, node->max_mass);
-    const int *child = d->channel->nodes[node->parent].child;
-    return lesser(d->mass[node->parent] - d->mass[child[0] + child[1] - index], node->max_mass);
+    const bgme_splitting *nodes = d->channel->nodes;
+    double others = 0;
+    int above = index;
+    for (; !has_leg(d->settled, above) && above != d->channel->root; above = nodes[above].parent)
+        others += d->mass[sibling_of(nodes, above)];
+    const double whole = has_leg(d->settled, above) ? d->mass[above] : d->space->sqrt_s;
+    return lesser(whole - others, nodes[index].max_mass);
+}
+
+/* Raises the least masses above. */
+BGME_KERNEL void settle_mass(draft *d, int index, double mass)
+{
+    const bgme_splitting *nodes = d->channel->nodes;
+    d->mass[index] = mass;
+    d->settled |= 1U << index;
+    for (; index != d->channel->root && !has_leg(d->settled, nodes[index].parent);
+         index = nodes[index].parent)
+        d->mass[nodes[index].parent] = greater(d->mass[nodes[index].parent],
+                                               d->mass[index] + d->mass[sibling_of(nodes, index)]);
 }
 
 /* It follows a light propagator at the lower end, and at the upper end a sibling that is soft. */
@@ -42,9 +64,8 @@ BGME_KERNEL two_poles continuum_of(const draft *d, int index, double s_low, doub
                            ? greater(s_low - square(peak->light_mass), peak->floor)
                            : greater(s_low, s_low > 0 ? 0 : 1e-4 * s_high);
     double high = INFINITY;
-    if (index != d->channel->root) {
-        const int *child = d->channel->nodes[node->parent].child;
-        const int sibling = child[0] + child[1] - index;
+    if (index != d->channel->root && has_leg(d->settled, node->parent)) {
+        const int sibling = sibling_of(d->channel->nodes, index);
         const int pdg = sibling < d->externals->n_legs ? d->externals->pdg[sibling] : 0;
         if ((pdg == 21 || pdg == 22) && d->channel->nodes[sibling].pt_cut > 0)
             high = 2 * d->mass[node->parent] * d->channel->nodes[sibling].pt_cut;
@@ -57,9 +78,9 @@ BGME_KERNEL void take_mass(draft *d, int index, double x)
 {
     const bgme_splitting *node = &d->channel->nodes[index];
     const double high = greatest_mass(d, index);
-    veto_unless(d, high > node->min_mass);
+    veto_unless(d, high > d->mass[index]);
     if (d->weight == 0) return;
-    const double s_low = square(node->min_mass), s_high = high * high, length = s_high - s_low;
+    const double s_low = square(d->mass[index]), s_high = high * high, length = s_high - s_low;
     const int n_poles = count_poles(d, index);
     const bgme_pole *poles = n_poles ? peak_of(d, node->peak)->poles : NULL;
     double s = 0, density = 0, arc[BGME_MAX_POLES];
@@ -79,7 +100,7 @@ BGME_KERNEL void take_mass(draft *d, int index, double x)
         density += poles[i].mass * poles[i].width / (arc[i] * pole_denominator(&poles[i], s));
     d->weight /= 2 * M_PI * density;
     veto_unless(d, s > s_low && s < s_high && density > 0);
-    d->mass[index] = sqrt(greater(s, 0));
+    settle_mass(d, index, sqrt(greater(s, 0)));
     leave_clue(d, x);
 }
 

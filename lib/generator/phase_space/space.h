@@ -51,6 +51,7 @@ typedef struct bgme_splitting {
     int peak;    /* That its mass follows. */
     int ends[2]; /* With a beam for the axis, the peaks where either child runs along it. */
     bgme_axis axis;
+    bool resonates; /* Its peak has a pole. */
     double min_mass, max_mass;
     double pt_cut;   /* Of a leg: the least pT that the cuts allow. */
     double pt_scale; /* Its t-channel poles level off below this pT. */

@@ -19,7 +19,7 @@ BGME_KERNEL void begin_draft(draft *d, const bgme_space *space, int channel, ran
     d->weight = 1;
     for (int jet = 0; jet < c->n_jets; jet++) d->legs_left |= 1U << c->jets[jet];
     for (int node = 0; node < c->n_nodes; node++) d->mass[node] = c->nodes[node].min_mass;
-    if (!space->is_hadron[0] && !space->is_hadron[1]) d->mass[c->root] = space->sqrt_s;
+    if (!space->is_hadron[0] && !space->is_hadron[1]) settle_mass(d, c->root, space->sqrt_s);
 }
 
 BGME_KERNEL bool has_step(const draft *d, int step)

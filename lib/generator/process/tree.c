@@ -93,6 +93,7 @@ static int add_node(builder *b, bgme_splitting node)
                         ? b->externals->cuts.pairs[node.child[0]][node.child[1]].mass_max
                         : INFINITY;
     const bgme_peak *peak = node.peak == BGME_NO_PEAK ? NULL : &b->peaks->items[node.peak];
+    node.resonates = peak && peak->n_poles;
     node.pt_scale = peak && !peak->is_light ? peak->poles[0].mass : node.min_mass;
     c->nodes[node.child[0]].parent = c->nodes[node.child[1]].parent = c->n_nodes;
     c->nodes[c->n_nodes] = node;
@@ -195,13 +196,29 @@ static void add_steps(bgme_channel *c, bgme_channel_step_kind first, bgme_channe
         c->steps[c->n_steps++] = (bgme_channel_step){(uint8_t)kind, (uint8_t)subject};
 }
 
-static void add_splitting(bgme_channel *c, int n_legs, int index)
+/* The outermost resonances below a node. Their masses come before any continuum that holds them,
+ * which so starts at its true threshold. */
+static void add_resonances(bgme_channel *c, int n_legs, int index)
+{
+    for (int i = 0; i < 2 && index >= n_legs; i++) {
+        const int child = c->nodes[index].child[i];
+        if (c->nodes[child].resonates)
+            add_steps(c, BGME_MASS_SHAPE, BGME_MASS, child);
+        else
+            add_resonances(c, n_legs, child);
+    }
+}
+
+static void add_splitting(bgme_channel *c, int n_legs, int index, bool is_fixed)
 {
     if (index < n_legs) return;
-    /* A resonance comes first, so that the room for it does not depend on a continuum. */
+    if (c->nodes[index].resonates || (is_fixed && index == c->root))
+        add_resonances(c, n_legs, index);
+    /* A light peak comes first, so that the room for it does not depend on a continuum. */
     const int *child = c->nodes[index].child, first = c->nodes[child[0]].peak == BGME_NO_PEAK;
     for (int i = 0; i < 2; i++)
-        if (child[i ^ first] >= n_legs) add_steps(c, BGME_MASS_SHAPE, BGME_MASS, child[i ^ first]);
+        if (child[i ^ first] >= n_legs && !c->nodes[child[i ^ first]].resonates)
+            add_steps(c, BGME_MASS_SHAPE, BGME_MASS, child[i ^ first]);
     add_steps(c, BGME_POLAR_ANGLE, BGME_AZIMUTH, index);
 }
 
@@ -216,14 +233,15 @@ void bgme_tree_list_steps(const bgme_space *space, int n_legs, bool by_rambo, bg
         add_steps(c, BGME_RAMBO, BGME_RAMBO, 0);
         return;
     }
+    if (n_hadrons && !c->nodes[c->root].resonates) add_resonances(c, n_legs, c->root);
     if (n_hadrons && c->root >= n_legs) add_steps(c, BGME_MASS_SHAPE, BGME_MASS, c->root);
     for (int jet = 0; jet < c->n_system_jets; jet++)
         add_steps(c, BGME_JET_FLAVOUR, BGME_JET_FLAVOUR, jet);
     if (c->n_system_jets && n_hadrons == 2) add_steps(c, BGME_RAPIDITY, BGME_RAPIDITY, 0);
-    if (c->n_system_jets) add_splitting(c, n_legs, c->root);
+    if (c->n_system_jets) add_splitting(c, n_legs, c->root, !n_hadrons);
     for (int jet = c->n_system_jets; jet < c->n_jets; jet++)
         add_steps(c, BGME_JET_FLAVOUR, BGME_JET_AZIMUTH, jet);
     add_steps(c, n_hadrons == 2 && !c->n_system_jets ? BGME_RAPIDITY : BGME_RECOIL, BGME_RECOIL, 0);
     for (int index = c->root - (c->n_system_jets > 0); index >= n_legs; index--)
-        add_splitting(c, n_legs, index);
+        add_splitting(c, n_legs, index, !n_hadrons);
 }
