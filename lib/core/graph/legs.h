@@ -45,8 +45,8 @@ static inline uint32_t bgme_legs_weight(const bgme_legs *legs, bgme_legset set)
 /* The largest set of gluons that may be exchanged for each other. */
 bgme_legset bgme_alike_gluons(const bgme_legs *legs);
 
-/* Where the rules have the trait `parity` and polarisations are real, one spin state of one fermion
- * gives half of the sum over all spins. */
+/* Where the rules have the trait `parity`, one spin state of one fermion gives half of the sum over
+ * all spins. */
 void bgme_legs_use_parity(bgme_legs *legs);
 
 #endif

@@ -77,7 +77,8 @@ static void resolve_helicity(bgme_method *m, const bgme_structure *structure)
     m->real_polarisations = summed || m->continuous;
     m->draws_helicities = m->helicity == BGME_HELICITY_SAMPLED;
     m->one_state = !summed && !m->circular;
-    m->uses_parity = summed && structure->traits.parity;
+    const bool lists_parts = m->circular && m->colour == BGME_COLOUR_SUMMED && !m->keeps_amplitudes;
+    m->uses_parity = (summed || lists_parts) && structure->traits.parity;
     m->keeps_squares = m->chooses_flow || m->circular || m->keeps_amplitudes;
 }
 

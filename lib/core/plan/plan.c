@@ -66,14 +66,16 @@ static bgme_plan *begin_plan(const bgme_request *request)
     bgme_legs_init(&plan->legs, &plan->rules, structure->n_legs, structure->n_incoming,
                    structure->species, &structure->chain, plan->method.one_state);
     if (plan->method.uses_parity) bgme_legs_use_parity(&plan->legs);
-    plan->signature = (bgme_signature){.n_legs = structure->n_legs,
-                                       .n_incoming = structure->n_incoming,
-                                       .momenta_policy = plan->method.momenta_policy,
-                                       .strong_power = bgme_common_strong_power(structure),
-                                       .norm = (plan->legs.halved ? 2 : 1) / divisor_of(plan) *
-                                               common_colour_factor(plan),
-                                       .frame = plan->method.frame,
-                                       .strategy = strategy_of(plan)};
+    /* Resolved helicities list the mirror images as parts of their own. */
+    const double mirror_factor = plan->legs.halved && !plan->method.circular ? 2 : 1;
+    plan->signature =
+        (bgme_signature){.n_legs = structure->n_legs,
+                         .n_incoming = structure->n_incoming,
+                         .momenta_policy = plan->method.momenta_policy,
+                         .strong_power = bgme_common_strong_power(structure),
+                         .norm = mirror_factor / divisor_of(plan) * common_colour_factor(plan),
+                         .frame = plan->method.frame,
+                         .strategy = strategy_of(plan)};
     return plan;
 }
 

@@ -61,11 +61,22 @@ static void add_flow_outcomes(bgme_plan *plan)
     }
 }
 
+/* With all helicities reversed. States 0 and 1 are opposite, and state 2 is longitudinal. */
+static uint64_t mirror_image(const bgme_legs *legs, uint64_t code)
+{
+    for (int leg = 0; leg < legs->count; leg++)
+        if (legs->n_spins[leg] > 1 && (code >> 2 * leg & 3) < 2) code ^= UINT64_C(1) << 2 * leg;
+    return code;
+}
+
 static void add_helicity_outcomes(bgme_plan *plan)
 {
     const size_t n_columns = bgme_plan_columns(plan);
-    for (size_t i = 0; i < plan->sectors.count * n_columns; i++)
-        add_outcome(plan, i, bgme_column_code(plan, i / n_columns, i % n_columns));
+    for (size_t i = 0; i < plan->sectors.count * n_columns; i++) {
+        const uint64_t code = bgme_column_code(plan, i / n_columns, i % n_columns);
+        add_outcome(plan, i, code);
+        if (plan->legs.halved) add_outcome(plan, i, mirror_image(&plan->legs, code));
+    }
 }
 
 void bgme_plan_tables(bgme_plan *plan)
