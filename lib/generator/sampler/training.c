@@ -22,18 +22,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Adam's first step size, which falls linearly to nearly 0. */
+/* Adam's first step size, which falls linearly to nearly 0. The channels' odds take larger steps.
+ */
 #define RATE 3e-3
+#define CHANNEL_RATE_FACTOR 5
 
 /* The power a grows to this during the first half of the training. */
 #define LAST_POWER 2
 
 /* In typical weights: no larger one pulls harder, so that a single point cannot take over. */
 #define LARGEST_WEIGHT 50
-#define LARGEST_WEIGHT_FOR_ODDS 1000
-
-/* A channel's running sums remember about this many of its examples. */
-#define EXAMPLES_REMEMBERED 1000
 
 /* The share of the points that is spread evenly over the channels: at first much, so that rare ones
  * are learnt too, and in the end little. */
@@ -47,19 +45,9 @@ typedef struct stored {
     int32_t channel;
 } stored;
 
-/* Over a channel's points, with the weights that they would have if it were the only one. */
-typedef struct channel_sums {
-    double count, cost, sizes, cubes;
-} channel_sums;
-
-/* The sums are kept for the latest epochs, in each of which the points so far grow by a share. */
-enum { EPOCHS = 4 };
-#define EPOCH_GROWTH 1.2
-
 typedef struct channel_odds {
     double probability; /* Without the even share. */
-    channel_sums epochs[EPOCHS];
-    double costs, moments; /* Of the examples that it has lately given. */
+    double logit, gradient, mean, square;
 } channel_odds;
 
 struct bgme_trainer {
@@ -68,9 +56,6 @@ struct bgme_trainer {
     double vetoed_cost;
     double typical; /* The mean size of the recent weights that are not 0. */
     uint64_t n_updates;
-    double n_drawn, end_of_epoch;
-    unsigned epoch;
-    bool has_news;             /* Points have come since the channels' odds were set. */
     size_t capacity, n_stored; /* The store is a ring. */
     stored *points;
     float *answers;
@@ -151,7 +136,8 @@ static void start_network(bgme_trainer *t, const bgme_space *space)
     for (int step = 0; step < space->max_steps; step++)
         t->workers->gradient->transpose(&t->update, step);
     for (int c = 0; c < space->n_channels; c++)
-        t->channels[c].probability = t->proposal->probabilities[c];
+        t->channels[c] = (channel_odds){t->proposal->probabilities[c],
+                                        .logit = log(t->proposal->probabilities[c])};
 }
 
 bgme_status bgme_trainer_create(const bgme_space *space, bgme_proposal *proposal,
@@ -193,28 +179,6 @@ void bgme_trainer_destroy(bgme_trainer *t)
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
 }
 
-static void add_to_channels(bgme_trainer *t, const bgme_points *points)
-{
-    const int n_channels = t->update.space->n_channels;
-    if (t->n_drawn >= t->end_of_epoch) {
-        t->epoch = (t->epoch + 1) % EPOCHS;
-        t->end_of_epoch = EPOCH_GROWTH * t->n_drawn + 100.0 * n_channels;
-        for (int c = 0; c < n_channels; c++) t->channels[c].epochs[t->epoch] = (channel_sums){0};
-    }
-    const double largest = LARGEST_WEIGHT_FOR_ODDS * t->typical;
-    for (uint32_t i = 0; i < points->count; i++) {
-        const int c = points->channel[i];
-        channel_sums *sums = &t->channels[c].epochs[t->epoch];
-        const double size = fmin(fabs(points->weight[i]), largest) * t->proposal->probabilities[c];
-        sums->count++;
-        sums->cost += size > 0 ? 1 : t->vetoed_cost;
-        sums->sizes += size;
-        sums->cubes += size * size * size;
-    }
-    t->n_drawn += points->count;
-    t->has_news = true;
-}
-
 /* A point is kept about as often as its term of the gradient is large. */
 void bgme_trainer_add(bgme_trainer *t, const bgme_points *points)
 {
@@ -228,7 +192,6 @@ void bgme_trainer_add(bgme_trainer *t, const bgme_points *points)
     if (n_passed > 0)
         t->typical +=
             (t->typical > 0 ? fmin(1, n_passed / 1e4) : 1) * (sum / n_passed - t->typical);
-    add_to_channels(t, points);
     random_stream random = trainer_stream(t, UINT64_C(1) << 62 | points->first_id);
     for (uint32_t i = 0; i < points->count; i++) {
         const double size = fabs(points->weight[i]);
@@ -245,57 +208,50 @@ void bgme_trainer_add(bgme_trainer *t, const bgme_points *points)
 }
 
 /* A point that an older density has drawn counts with the ratio of the two. The cost's term must
- * not count what only the floors draw, or it would push the network down there without end.
- * The two terms are balanced within each channel. Else the network would overrule the channels'
- * odds, by throwing a channel's points beyond the cuts. */
+ * not count what only the floors draw, or it would push the network down there without end. */
 static void set_pulls(bgme_trainer *t, const stored *const *points, double power)
 {
-    double costs[BGME_BATCH], moments[BGME_BATCH], cost = 0;
+    double costs[BGME_BATCH], moments[BGME_BATCH], cost = 0, moment = 0;
     for (int i = 0; i < BGME_BATCH; i++) {
         const bgme_example *e = &t->update.examples[i];
-        channel_odds *channel = &t->channels[e->channel];
         const double density = t->proposal->probabilities[e->channel] *
                                ((1 - BGME_UNADAPTED_SHARE) * e->density + BGME_UNADAPTED_SHARE);
         const double ratio = density / points[i]->density, size = points[i]->weight / t->typical;
-        const double bare = channel->probability * e->bare_density / points[i]->density;
+        const double bare =
+            t->channels[e->channel].probability * e->bare_density / points[i]->density;
         cost += costs[i] = points[i]->multiplicity * bare * (size > 0 ? 1 : t->vetoed_cost);
-        moments[i] = points[i]->multiplicity * fmin(size, LARGEST_WEIGHT * fmax(ratio, 1)) *
-                     pow(fmin(size / ratio, LARGEST_WEIGHT), power);
-        channel->costs += costs[i] - channel->costs / EXAMPLES_REMEMBERED;
-        channel->moments += moments[i] - channel->moments / EXAMPLES_REMEMBERED;
+        moment += moments[i] = points[i]->multiplicity *
+                               fmin(size, LARGEST_WEIGHT * fmax(ratio, 1)) *
+                               pow(fmin(size / ratio, LARGEST_WEIGHT), power);
     }
-    for (int i = 0; i < BGME_BATCH; i++) {
-        bgme_example *e = &t->update.examples[i];
-        const channel_odds *channel = &t->channels[e->channel];
-        e->pull = channel->moments > 0 && cost > 0
-                      ? (float)((costs[i] - moments[i] * channel->costs / channel->moments) / cost)
-                      : 0;
-    }
+    for (int i = 0; i < BGME_BATCH; i++)
+        t->update.examples[i].pull =
+            moment > 0 ? (float)(costs[i] / cost - moments[i] / moment) : 0;
 }
 
-/* The loss is least at (<w^(1 + a)> / <c>)^(1 / (1 + a)), which is interpolated between a = 0
- * and 2. It takes the weights as they were drawn: the network soon learns the largest ones in the
- * store by heart, so those would hide a rare channel's tail. */
-static double best_odds(const channel_odds *odds, double power)
-{
-    channel_sums all = {0};
-    for (const channel_sums *s = odds->epochs; s < odds->epochs + EPOCHS; s++)
-        all.cost += s->cost, all.sizes += s->sizes, all.cubes += s->cubes;
-    if (all.sizes == 0) return 0;
-    return pow(all.sizes / all.cost, 1 - power / 2) * pow(all.cubes / all.cost, power / 6);
-}
-
-static void update_channels(bgme_trainer *t, double progress, double power)
+static void update_channels(bgme_trainer *t, double progress)
 {
     const double even = fmax(FIRST_EVEN_SHARE * fmin(1, 4 * (0.9 - progress)), LAST_EVEN_SHARE);
     const int n_channels = t->update.space->n_channels;
-    double total = 0;
-    for (int c = 0; c < n_channels; c++) total += best_odds(&t->channels[c], power);
-    for (int c = 0; c < n_channels && total > 0; c++) {
-        t->channels[c].probability = best_odds(&t->channels[c], power) / total;
-        t->proposal->probabilities[c] = (1 - even) * t->channels[c].probability + even / n_channels;
+    double *probabilities = t->proposal->probabilities, total = 0;
+    for (int i = 0; i < BGME_BATCH; i++)
+        t->channels[t->update.examples[i].channel].gradient += t->update.examples[i].pull;
+    for (int c = 0; c < n_channels; c++) {
+        channel_odds *odds = &t->channels[c];
+        if (odds->gradient != 0) {
+            odds->mean += 0.1 * (odds->gradient - odds->mean);
+            odds->square += 0.005 * (odds->gradient * odds->gradient - odds->square);
+            odds->logit -=
+                CHANNEL_RATE_FACTOR * t->update.rate * odds->mean / (sqrt(odds->square) + 1e-5);
+            odds->logit = fmin(fmax(odds->logit, -20), 20);
+            odds->gradient = 0;
+        }
+        total += odds->probability = exp(odds->logit);
     }
-    t->has_news = false;
+    for (int c = 0; c < n_channels; c++) {
+        t->channels[c].probability /= total;
+        probabilities[c] = (1 - even) * t->channels[c].probability + even / n_channels;
+    }
 }
 
 static void differentiate(void *trainer, size_t tile)
@@ -326,8 +282,7 @@ void bgme_trainer_update(bgme_trainer *t, double progress)
     }
     t->update.rate = (float)(RATE * fmin(1, (double)t->n_updates / 100) * (1.01 - progress));
     bgme_workers_run(t->workers, BGME_BATCH_TILES, differentiate, t);
-    const double power = LAST_POWER * fmin(1, 2 * progress);
-    set_pulls(t, points, power);
+    set_pulls(t, points, LAST_POWER * fmin(1, 2 * progress));
     bgme_workers_run(t->workers, space->max_steps + 1, descend, t);
-    if (t->has_news) update_channels(t, progress, power);
+    update_channels(t, progress);
 }
