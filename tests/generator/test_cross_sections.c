@@ -88,6 +88,27 @@ TEST(test_two_photon_fusion)
     assert_agree("pairs", got, (measured){pb, 0.005 * pb});
 }
 
+/* If the mass of t t~ came before those of the tops, a third of this would be reached. */
+TEST(test_a_continuum_starts_at_the_threshold_of_its_resonances)
+{
+    bgme_generator *g = generator("e+ e- > t t~ h, t > b w+, t~ > b~ w-",
+                                  "sqrt_s=800 sampler=vegas rel_error=0.004", NULL);
+    assert_ran(bgme_generator_integrate(g));
+    assert_true(figure(g, "unweighting_efficiency") > 0.3);
+    bgme_generator_destroy(g);
+}
+
+/* The dual operator's interference is odd under parity. */
+TEST(test_an_interference_that_cancels_ends_at_zero)
+{
+    const measured got = cross_section(
+        "u u~ > t t~ g QED=0 HIG=0 NP<=1 NP^2==1", "sqrt_s=1000 pt_min=50 rel_error=0.1",
+        "model=\"" STATES "/../../reference/models/effective.bgme\" cG=0 cT=0 cTdual=0 cU=0 cA=0 "
+        "cV=0 cS=0 cTensor=0 cTTTT=0");
+    assert_true(got.error > 0);
+    assert_agree("the interference", got, (measured){0, 0});
+}
+
 TEST(test_a_width_is_that_of_auto)
 {
     bgme_generator *g = generator("ta- > vt l- vl~; ta- > vt j j", "rel_error=0.002", "WTau=auto");
@@ -147,6 +168,8 @@ int main(void)
         cmocka_unit_test(test_compton_scattering),
         cmocka_unit_test(test_single_w_production),
         cmocka_unit_test(test_two_photon_fusion),
+        cmocka_unit_test(test_a_continuum_starts_at_the_threshold_of_its_resonances),
+        cmocka_unit_test(test_an_interference_that_cancels_ends_at_zero),
         cmocka_unit_test(test_a_width_is_that_of_auto),
         cmocka_unit_test(test_a_heavy_tail_is_reported_and_prolongs_the_run),
         cmocka_unit_test(test_errors_are_honest),

@@ -16,12 +16,18 @@ bgme_costs bgme_costs_of(const bgme_integrand *f)
                         .update = BGME_BATCH * 0.5 * n_steps};
 }
 
+/* An interference may integrate to zero, where no relative error could be reached. */
+double bgme_wanted_error(const bgme_settings *settings, const bgme_estimate *e)
+{
+    return settings->rel_error * fmax(fabs(e->mean), 0.1 * e->unit_weight);
+}
+
 /* The share above the maximum rests on the few points there. For a short run some of them do, and a
  * long one spends a twentieth on having dozens. */
 double bgme_points_to_measure(const bgme_settings *settings, const bgme_estimate *e,
                               double n_events)
 {
-    const double for_error = e->n_points * pow(e->error / (e->mean * settings->rel_error), 2);
+    const double for_error = e->n_points * pow(e->error / bgme_wanted_error(settings, e), 2);
     const double events =
         fmax(fmin(0.25 * n_events, 2000), fmin(0.05 * n_events, 100 / settings->overweight));
     return fmax(for_error, events * e->max_weight / e->unit_weight);

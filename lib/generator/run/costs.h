@@ -13,6 +13,8 @@ typedef struct bgme_costs {
 
 bgme_costs bgme_costs_of(const bgme_integrand *f);
 
+double bgme_wanted_error(const bgme_settings *settings, const bgme_estimate *e);
+
 /* For the setting rel_error, and for a maximum weight that serves `n_events`. */
 double bgme_points_to_measure(const bgme_settings *settings, const bgme_estimate *e,
                               double n_events);

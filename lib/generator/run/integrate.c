@@ -66,7 +66,7 @@ static bool is_done(const bgme_generator *g, double n_events)
     if (g->stage == BGME_LOADED) return true;
     return has_its_error(g, n_events) &&
            (!doubts_tail(g) || (g->patience > 0 && g->tally.n_points >= g->patience) ||
-            SAFETY * e->error < g->integrand.settings.rel_error * fabs(e->mean));
+            SAFETY * e->error < bgme_wanted_error(&g->integrand.settings, e));
 }
 
 static bgme_status end_iteration(bgme_generator *g, double n_events, double points_needed)

@@ -13,11 +13,11 @@ from programs import LHC, bgme
 # The events to train for, those to make, and those of the other tool's long run.
 ROWS = {
     "t t~ 2j": (2e6, 200000, 40000),
-    "t t~ 3j": (8e5, 20000, 1500),
-    "t t~ 4j": (15000, 1000, 0),
+    "t t~ 3j": (1.5e6, 50000, 1500),
+    "t t~ 4j": (6e4, 2000, 0),
     "e+ e- 3j": (1e6, 100000, 4000),
-    "e+ e- 4j": (2e5, 10000, 300),
-    "b e+ ve b~ mu- vm~ j": (1e5, 20000, 100),
+    "e+ e- 4j": (1.2e6, 40000, 300),
+    "b e+ ve b~ mu- vm~ j": (3e5, 50000, 100),
 }
 
 
