@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import gzip
 import math
+import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -79,7 +81,7 @@ def test_events_files_and_states(tmp_path: Path) -> None:
     process = first.process
     del first
     assert (process.evaluate(events.momenta, helicities=events.helicities) > 0).all()
-    with pytest.raises(ValueError, match="cannot make -1 events"):
+    with pytest.raises(ValueError, match="n_events must be from 0"):
         second.generate(-1)
 
 
@@ -119,6 +121,50 @@ def test_ctrl_c_keeps_the_old_file_and_the_generator(tmp_path: Path) -> None:
     assert len(generator.generate(3)) == 3
 
 
+def test_the_exception_of_any_signal_handler_is_raised() -> None:
+    def time_out(*_: object) -> None:
+        raise TimeoutError
+
+    generator = muon_pairs()
+    before = signal.signal(signal.SIGVTALRM, time_out)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
+    with pytest.raises(TimeoutError):
+        generator.write(os.devnull, 10**6)
+    assert signal.signal(signal.SIGVTALRM, before) is time_out
+
+
+def test_a_running_generator_refuses_other_calls() -> None:
+    generator = muon_pairs()
+    with pytest.raises(RuntimeError, match="only results"):
+        generator.integrate(lambda _: generator.generate(1))
+    with ThreadPoolExecutor(1) as pool:
+        with pytest.raises(RuntimeError, match="another thread"):
+            generator.integrate(lambda _: pool.submit(generator.integrate).result())
+        assert len(pool.submit(generator.generate, 3).result()) == 3
+
+
+def test_only_true_stops_a_run() -> None:
+    assert len(muon_pairs().generate(3, lambda _: 80)) == 3
+    assert muon_pairs().integrate(lambda _: np.True_)["stopped"]
+
+
+def test_a_copy_of_its_process_has_the_same_options() -> None:
+    process = muon_pairs(seed=9).process
+    assert copy.copy(process).options() == process.options()
+    assert copy.copy(process.subprocesses()[0]).options()["seed"] == "9"
+
+
+def test_ordinary_mistakes(tmp_path: Path) -> None:
+    with pytest.raises(bgme.Error, match="go into `options`"):
+        muon_pairs(MT=170)
+    with pytest.raises(TypeError, match="`cut` must return"):
+        muon_pairs(cut=lambda pdg, p: None).integrate()
+    with pytest.raises(TypeError, match="`scales` must return"):
+        muon_pairs(scales=lambda pdg, p: 91).integrate()
+    with pytest.raises(FileNotFoundError, match="a.lhe"):
+        muon_pairs().write(tmp_path / "none" / "a.lhe", 1)
+
+
 def test_two_ranks_give_the_events_of_one() -> None:
     barrier, parts = threading.Barrier(2, timeout=60), [b"", b""]
 
@@ -153,6 +199,9 @@ def test_rambo() -> None:
     for name, sqrt_s in ("g t > h t", 600), ("t > b w+", 173):
         process = bgme.Process(name)
         assert (process.evaluate(bgme.rambo(process, sqrt_s, 3)[0]) > 0).all()
+    process = bgme.Process("g t > h t")
+    given: Any = np.int32(10**5), 1e1
+    assert_array_equal(bgme.rambo(process, *given)[0], bgme.rambo(process, 1e5, 10)[0])
     with pytest.raises(bgme.Error, match="less than sqrt_s"):
         bgme.rambo([60, 60], 100, 1)
 
@@ -175,10 +224,53 @@ def test_reading(tmp_path: Path, line_end: str) -> None:
 
 
 @pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("</event>\n<event>\n", "</event><event>"),
+        ("</init>\n", "</init>"),
+        ("<header>", "<header kind='a'>"),
+        ("</init>", "</init><!--\n<event>\n</event>\n-->"),
+        ("# a comment", "<!-- a\ncomment -->"),
+        ("</event>\n<event>", "</event>\n<eventgroup><event>"),
+    ],
+)
+def test_tags_may_stand_anywhere(tmp_path: Path, old: str, new: str) -> None:
+    (tmp_path / "a").write_text(FILE.replace(old, new))
+    assert bgme.read_lhe(tmp_path / "a").weight.tolist() == [2.5, -1]
+
+
+@pytest.mark.parametrize(
+    ("text", "weights"),
+    [
+        ('<weight name="x&amp;y">5</weight>', {"x&y": 5}),
+        ("<rwgt><wgt id=12>5</wgt></rwgt>", {"12": 5}),
+        ("<weights>5\n6</weights>", {"up": 5, "down": 6}),
+        ("<weights>5</weights>", {"weights[0]": 5}),
+    ],
+)
+def test_further_weights(tmp_path: Path, text: str, weights: dict[str, int]) -> None:
+    file = FILE[: FILE.index("<rwgt>")] + f"{text}</event></LesHouchesEvents>"
+    names = "<weightgroup name='g'><weight id='up'/><weight MUR='2' id='down'/>"
+    (tmp_path / "a").write_text(file.replace("</header>", f"{names}</header>"))
+    found = bgme.read_lhe(tmp_path / "a").weights
+    assert {name: values[1] for name, values in found.items()} == weights
+
+
+def test_reading_a_pipe() -> None:
+    source, sink = os.pipe()
+    os.write(sink, gzip.compress(FILE.encode()))
+    os.close(sink)
+    assert len(bgme.read_lhe(f"/dev/fd/{source}")) == 2
+    os.close(source)
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("1 2 3", "no LHE file"),
         (FILE[:-60], "after 1 events: the file is cut off"),
+        (FILE.replace("</event>\n<event>", "<event>"), "no closing </event>"),
+        (FILE.replace("</event>\n<event>", "</event>"), "no opening <event>"),
         (FILE + FILE, "another file begins"),
         (FILE.replace("5 7 2.5", "6 7 2.5"), "its 6 particles"),
         (FILE.replace("100 100 0 0", "100"), "expected 13 numbers"),

@@ -68,6 +68,46 @@ def test_copies_follow_any_history_of_the_input_scheme(options: str) -> None:
             assert copy.copy(process).parameters() == process.parameters()
 
 
+def test_copies_outlive_the_card_and_the_model(tmp_path: Path) -> None:
+    card, model = tmp_path / "card", Path(shutil.copy(MODEL, tmp_path))
+    card.write_text(bgme.Process("g g > t t~", model=model, Lambda=300).emit("slha"))
+    process = bgme.Process(
+        "g g > t t~ NP<=1", model=model, param_card=card, variables="cT"
+    )
+    momenta, _ = bgme.rambo(process, 900, 2)
+    card.write_text(bgme.Process("g g > t t~", model=model, Lambda=700).emit("slha"))
+    same = {"cT": process.get_parameter("cT")}
+    assert_array_equal(
+        process.evaluate(momenta, parameters=same), process.evaluate(momenta)
+    )
+    model.unlink()
+    for original in process, process.subprocesses()[0]:
+        again = pickle.loads(pickle.dumps(original))
+        assert again.parameters() == process.parameters()
+        assert again.options() == process.options()
+
+
+def test_a_list_of_large_ids_is_not_rounded() -> None:
+    process = bgme.Process("g g > g g g", colour="co-sampled", helicity="continuous")
+    momenta, ids = bgme.rambo(process, 900, 2)[0], [2**63 + 1, 1]
+    assert_array_equal(
+        process.evaluate(momenta, event_ids=ids),
+        process.evaluate(momenta, event_ids=np.array(ids, np.uint64)),
+    )
+
+
+def test_ordinary_mistakes() -> None:
+    process = bgme.Process("g g > t t~")
+    momenta, _ = bgme.rambo(process, 900, 3)
+    with pytest.raises(ValueError, match=r"alpha_s has the shape \(3, 1\)"):
+        process.evaluate(momenta, alpha_s=np.full((3, 1), 0.1))
+    with pytest.raises(TypeError, match="WT must be one number"):
+        process.set_parameter("WT", "auto")  # type: ignore[arg-type]
+    with pytest.raises(ValueError, match="the option `param_card`"):
+        bgme.card_options(__file__)
+    assert process.find(np.zeros((0, 0)))[1].shape == (0, 4)
+
+
 def test_groups() -> None:
     group = bgme.Process("p p > t t~")
     group.add("u g > t t~ u")
@@ -168,6 +208,8 @@ def test_asking_for_the_status_keeps_bad_events_from_raising() -> None:
         ("density_matrices", {"density_legs": [0, 1, 2, 3]}, "81 spin states"),
         ("set_values", {"parameter_sets": [[1, 2]]}, r"shape \(sets, 0\)"),
         ("spin_correlations", {"spin_vectors": [0, 1, 0, 0]}, r"\(\.\.\., 4, 4\)"),
+        ("me2", {"parameter_sets": [[1]]}, "is for the output"),
+        ("density_matrices", {"density_legs": 2}, "needs density_legs"),
         ("spin_correlations", {}, "needs spin_vectors"),
     ],
 )

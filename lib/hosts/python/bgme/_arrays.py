@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
+import operator
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -81,16 +83,41 @@ def check_row(name: str, shape: tuple[int, ...], entry: Entry) -> None:
         raise ValueError(f"{name} must have the shape (..., {row}), not {tuple(shape)}")
 
 
+def count(name: str, value: Any) -> int:
+    """A number of events or draws, which may be written as 1e6."""
+    try:
+        is_whole = isinstance(value, float) and value.is_integer()
+        whole = int(value) if is_whole else operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, not {value!r}") from None
+    if not 0 <= whole < 2**63:
+        raise ValueError(f"{name} must be from 0 to 2**63 - 1, not {whole}")
+    return whole
+
+
+def number(name: str, value: Any) -> float:
+    """One real number, as a double whatever type it had."""
+    if not hasattr(value, "__float__") or np.ndim(value) or isinstance(value, str):
+        raise TypeError(f"{name} must be one number, not {value!r}")
+    return float(value)
+
+
 def converted(name: str, values: Any, dtype: type[np.generic]) -> NDArray[Any]:
     """The values in another type, without a copy if they have it. Whole numbers must not change."""
     given = np.asarray(values)
     if dtype is np.float64:
-        return given.astype(dtype, casting="same_kind", copy=False)
-    with np.errstate(invalid="ignore"):
-        result = given.astype(dtype, copy=False)
-    if not np.array_equal(result, given):
-        raise ValueError(f"{name} must hold whole numbers that fit {np.dtype(dtype)}")
-    return result
+        if not np.can_cast(given.dtype, dtype, "same_kind"):
+            raise TypeError(f"{name} must hold real numbers, not {given.dtype}")
+        return given.astype(dtype, copy=False)
+    if given.dtype == np.float64 and isinstance(values, (list, tuple)):
+        # NumPy rounds a list to doubles if it has integers on both sides of 2**63.
+        given = np.array(values, object)
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        with np.errstate(invalid="ignore"):
+            result = given.astype(dtype, copy=False)
+        if np.array_equal(result, given):
+            return result
+    raise ValueError(f"{name} must hold whole numbers that fit {np.dtype(dtype)}")
 
 
 def spread(
@@ -99,4 +126,10 @@ def spread(
     """A contiguous copy, broadcast over the events of `shape`."""
     given = converted(name, values, entry.dtype)
     check_row(name, given.shape, entry)
-    return np.broadcast_to(given, shape + entry.shape).flatten()
+    try:
+        return np.broadcast_to(given, shape + entry.shape).flatten()
+    except ValueError:
+        raise ValueError(
+            f"{name} has the shape {given.shape}, "
+            f"which cannot be broadcast to {shape + entry.shape}"
+        ) from None

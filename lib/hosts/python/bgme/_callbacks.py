@@ -20,28 +20,28 @@ class Guard:
             try:
                 return function(*arguments)
             except BaseException as error:
-                self.error = self.error or error
+                if self.error is None:
+                    self.error = error
                 return on_error
 
         return guarded
 
-    def _interrupt(self, *_: object) -> None:
-        self.error = self.error or KeyboardInterrupt()
-
     @contextlib.contextmanager
     def call(self) -> Iterator[None]:
-        """Python would raise Ctrl-C as a callback begins, before its `try`, so that waits too."""
-        takes_signal = (
-            threading.current_thread() is threading.main_thread()
-            and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-        )
-        if takes_signal:
-            signal.signal(signal.SIGINT, self._interrupt)
+        """Python runs a signal's handler as a callback begins, before its `try`, so guard those too."""
+        handlers = {}
         try:
+            if threading.current_thread() is threading.main_thread():
+                for number in signal.valid_signals():
+                    if callable(handler := signal.getsignal(number)):
+                        guarded = self.wrap(handler, None)
+                        handlers[number] = handler, guarded
+                        signal.signal(number, guarded)
             yield
         finally:
-            if takes_signal:
-                signal.signal(signal.SIGINT, signal.default_int_handler)
+            for number, (handler, guarded) in handlers.items():
+                if signal.getsignal(number) is guarded:
+                    signal.signal(number, handler)
             error, self.error = self.error, None
             if error is not None:
                 raise error from error.__cause__

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import errno
 import gzip
 import io
 import math
-import operator
 import os
 import sys
 import tempfile
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from ctypes import byref, c_double, c_void_p
@@ -21,10 +22,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bgme import _generator_library as c
+from bgme._arrays import count
 from bgme._callbacks import Guard
 from bgme._generator_library import check, generator_library
 from bgme._lhe import Events, parse_lhe
-from bgme._library import to_c
+from bgme._library import Error, to_c
 from bgme._models import with_model_files
 from bgme._options import joined
 from bgme._process import Process
@@ -58,20 +60,20 @@ def _show(results: Mapping[str, float]) -> None:
     print(f"\r{line:70}", end="", file=sys.stderr, flush=True)
 
 
-def _count(n_events: int) -> int:
-    if not 0 <= operator.index(n_events) < 2**64:
-        raise ValueError(f"cannot make {n_events} events")
-    return int(n_events)
-
-
 @contextlib.contextmanager
 def _replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A file that takes the place of `path` once it is complete, if it was begun at all."""
+    if os.path.isdir(path):
+        raise IsADirectoryError(errno.EISDIR, "Is a folder", os.fspath(path))
     if os.path.exists(path) and not os.path.isfile(path):
         yield Path(path)
         return
     target = Path(path).resolve()
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".bgme") as folder:
+    try:
+        temporary = tempfile.TemporaryDirectory(dir=target.parent, prefix=".bgme")
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    with temporary as folder:
         new = Path(folder, target.name)
         yield new
         if new.exists() and new.stat().st_size:
@@ -89,7 +91,8 @@ class Generator:
     them, ranks that make the same calls share the work, and rank 0 gets the events.
 
     In the methods, `progress` is True for a line on standard error, or a function that takes the
-    results so far and returns True to stop the run.
+    results so far and returns True to stop the run. Of the Generator's methods, such functions may
+    call only results().
     """
 
     _handle = c_void_p()  # For __del__, in case __init__ fails before it has set one.
@@ -98,25 +101,43 @@ class Generator:
         self,
         process: str,
         settings: str = "",
-        options: str | Mapping[str, object] = "",
+        options: str | Mapping[str, object] | None = "",
         *,
         cut: Callable[[Codes, Momenta], object] | None = None,
         scales: Callable[[Codes, Momenta], tuple[float, float]] | None = None,
         comm: Any = None,
         **keywords: object,
     ) -> None:
+        if not isinstance(settings, str):
+            raise TypeError(
+                f"settings must be a string, or keywords as in sqrt_s=1000, not {settings!r}"
+            )
         self._process, self._settings = process, joined(settings, keywords)
-        self._options = options if isinstance(options, str) else joined("", options)
+        if isinstance(options, Mapping):
+            self._options = joined("", options)
+        else:
+            self._options = joined("" if options is None else options, {})
+        self._files: dict[str, bytes] = {}
+        self._lock, self._is_running = threading.RLock(), False
         self._guard, self._is_first_rank = Guard(), comm is None or comm.rank == 0
         self._failures: list[str] = []
         self._callbacks: list[Any] = []
         self._handle = c_void_p()
-        with with_model_files(self._options) as text:
-            check(
-                generator_library().bgme_generator_create(
-                    to_c(process), to_c(self._settings), to_c(text), byref(self._handle)
+        with with_model_files(self._options, self._files) as text:
+            try:
+                check(
+                    generator_library().bgme_generator_create(
+                        to_c(process),
+                        to_c(self._settings),
+                        to_c(text),
+                        byref(self._handle),
+                    )
                 )
-            )
+            except Error as error:
+                if str(error).startswith("unknown setting"):
+                    hint = "parameters and options such as MT and threads go into `options`"
+                    error.args = (f"{error}; {hint}",)
+                raise
         self._connect(cut, scales, comm)
 
     def _connect(self, cut: Any, scales: Any, comm: Any) -> None:
@@ -133,8 +154,17 @@ class Generator:
 
             return self._guard.wrap(call, 0)
 
+        def keeps(event: tuple[Codes, Momenta]) -> bool:
+            answer = cut(*event)
+            if answer is None:
+                raise TypeError("`cut` must return whether to keep the event, not None")
+            return bool(answer)
+
         def set_scales(event: tuple[Codes, Momenta], mur: Any, muf: Any) -> None:
-            mur[0], muf[0] = scales(*event)
+            answer = scales(*event)
+            if not np.iterable(answer):
+                raise TypeError(f"`scales` must return mu_R and mu_F, not {answer!r}")
+            mur[0], muf[0] = answer
 
         def gather(_: int, mine: int, size: int, everyones: int) -> int:
             parts = b"".join(comm.allgather(ctypes.string_at(mine, size)))
@@ -144,7 +174,7 @@ class Generator:
             return 0
 
         if cut is not None:
-            self._callbacks.append(c.Cut(of_event("cut", lambda e: bool(cut(*e)))))
+            self._callbacks.append(c.Cut(of_event("cut", keeps)))
             check(
                 library.bgme_generator_set_cut(self._handle, self._callbacks[-1], None)
             )
@@ -179,29 +209,52 @@ class Generator:
     def process(self) -> Process:
         """The group of its subprocesses, which can be evaluated but not changed."""
         address = generator_library().bgme_generator_process(self._handle)
-        return Process._borrowed(address, self, None)
+        group = Process._borrowed(address, self, None)
+        # A copy needs the options that the generator has added.
+        added = {key: group._option(key) for key in ("rescue", "seed")}
+        group._options = joined(self._options, added)
+        return group
 
     def results(self) -> dict[str, float]:
         """The figures that the run has so far, such as "cross_section_pb" and "error_pb"."""
         results, value = {}, c_double()
-        for name in RESULTS:
-            check(
-                generator_library().bgme_generator_result(
-                    self._handle, to_c(name), byref(value)
-                )
-            )
-            if not math.isnan(value.value):
-                results[name] = value.value
+        read = generator_library().bgme_generator_result
+        with self._in_use():
+            for name in RESULTS:
+                check(read(self._handle, to_c(name), byref(value)))
+                if not math.isnan(value.value):
+                    results[name] = value.value
         return results
 
-    def _call(self, function: Any, *arguments: Any) -> None:
-        if self._failures:
-            raise RuntimeError(
-                f"`{self._failures[0]}` has failed, which spoilt this Generator; make a new one"
-            )
-        with self._guard.call():
-            status = function(self._handle, *arguments)
-        check(status)
+    @contextlib.contextmanager
+    def _in_use(self) -> Iterator[None]:
+        if not self._lock.acquire(blocking=False):
+            raise RuntimeError("another thread is using this Generator")
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def _call(self, function: Any, *arguments: Any, monitor: Any = None) -> None:
+        with self._in_use():
+            if self._is_running:
+                raise RuntimeError(
+                    "a callback may call only results() on its Generator"
+                )
+            if self._failures:
+                raise RuntimeError(
+                    f"`{self._failures[0]}` has failed, which spoilt this Generator; make a new one"
+                )
+            set_monitor = generator_library().bgme_generator_set_monitor
+            with self._guard.call():
+                self._is_running = True
+                try:
+                    check(set_monitor(self._handle, monitor or c.Monitor(), None))
+                    status = function(self._handle, *arguments)
+                finally:
+                    set_monitor(self._handle, c.Monitor(), None)
+                    self._is_running = False
+            check(status)
 
     def _run(
         self, progress: Progress, function: Any, *arguments: Any
@@ -210,17 +263,17 @@ class Generator:
         watch = progress if callable(progress) else _show if shows else None
 
         def stops(*_: int) -> bool:
-            if self._guard.error is None and watch and watch(self.results()):
-                return True
+            if self._guard.error is None and watch:
+                # A count, as from a file's write(), is no request to stop.
+                answer = watch(self.results())
+                if isinstance(answer, (bool, np.bool_)) and answer:
+                    return True
             return self._guard.error is not None
 
         monitor = c.Monitor(self._guard.wrap(stops, True))
-        set_monitor = generator_library().bgme_generator_set_monitor
-        check(set_monitor(self._handle, monitor, None))
         try:
-            self._call(function, *arguments)
+            self._call(function, *arguments, monitor=monitor)
         finally:
-            set_monitor(self._handle, c.Monitor(), None)
             if shows:
                 _show(self.results())
                 print(file=sys.stderr)
@@ -246,10 +299,9 @@ class Generator:
 
     def generate(self, n_events: int, progress: Progress = False) -> Events:
         """New events as arrays, after integrating as far as is still needed."""
+        n_events = count("n_events", n_events)
         file, write = io.BytesIO(), generator_library().bgme_generator_write_lhe
-        self._warn(
-            self._run(progress, write, _count(n_events), self._sink(file.write), None)
-        )
+        self._warn(self._run(progress, write, n_events, self._sink(file.write), None))
         if not file.tell():
             file.write(b"<LesHouchesEvents>\n</LesHouchesEvents>\n")
         file.seek(0)
@@ -262,7 +314,7 @@ class Generator:
 
         After an exception, an existing file is as it was. Returns the results.
         """
-        count, library = _count(n_events), generator_library()
+        n_events, library = count("n_events", n_events), generator_library()
         suffix = Path(path).suffix.lower()
         with _replacing(path) as new, contextlib.ExitStack() as stack:
             files: list[Any] = []
@@ -274,11 +326,15 @@ class Generator:
                 files[0].write(data)
 
             if suffix in (".h5", ".hdf5"):
-                arguments = [library.bgme_generator_write_lheh5, count, to_c(str(new))]
+                arguments = [
+                    library.bgme_generator_write_lheh5,
+                    n_events,
+                    to_c(str(new)),
+                ]
             else:
                 arguments = [
                     library.bgme_generator_write_lhe,
-                    count,
+                    n_events,
                     self._sink(write),
                     None,
                 ]

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bgme._arrays import converted
+from bgme._arrays import converted, number
 from bgme._library import Status, check, library, to_c
 from bgme._models import with_model_files
 from bgme._options import PAIR, joined
@@ -21,11 +21,18 @@ Self = TypeVar("Self", bound="Handle")
 OPTION_SIZE = 4096 + 32  # The longest value is a path.
 
 
-def planned_subprocess(
-    kind: type[Self], process: str, options: str, index: int
+def planned(
+    kind: type[Self],
+    process: str,
+    options: str,
+    files: Mapping[str, bytes],
+    index: int | None = None,
 ) -> Self:
-    """Pickles name this function."""
-    return kind(process, options)._subprocess(index)
+    """A new handle, or one of its subprocesses. Pickles name this function."""
+    self = object.__new__(kind)
+    self._files = dict(files)
+    kind.__init__(self, process, options)
+    return self if index is None else self._subprocess(index)
 
 
 class Handle:
@@ -34,13 +41,17 @@ class Handle:
     _handle = c_void_p()  # For __del__, in case __init__ fails before it has set one.
     _owner: Any = None  # The group or generator that a borrowed handle belongs to.
     _index: int | None = None  # Its number in that group.
+    _files: dict[
+        str, bytes
+    ] = {}  # What the model's file and the card held, for copies.
     _twin: Any = None  # A copy whose variables change with each call.
 
     def __init__(self, process: str, options: str = "", **keywords: object) -> None:
         self._process, self._options = process, joined(options, keywords)
+        self._files = dict(self._files)
         self._twin_lock = threading.Lock()
         self._handle = c_void_p()
-        with with_model_files(self._options) as text:
+        with with_model_files(self._options, self._files) as text:
             check(
                 library().bgme_process_create(
                     to_c(process), to_c(text), byref(self._handle)
@@ -52,6 +63,7 @@ class Handle:
         self = object.__new__(cls)
         self._owner, self._index, self._handle = owner, index, c_void_p(address)
         self._process, self._options = owner._process, owner._options
+        self._files = owner._files
         self._twin_lock = threading.Lock()
         return self
 
@@ -61,15 +73,11 @@ class Handle:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or an unpickled Process plans its own handle."""
-        if self._index is None:
+        if self._index is None and not self._files:
             return type(self), (self._process, self._options)
-        group = self._owner
-        return planned_subprocess, (
-            type(self),
-            group._process,
-            group._options,
-            self._index,
-        )
+        whole = self if self._index is None else self._owner
+        recipe = whole._process, whole._options, whole._files
+        return planned, (type(self), *recipe, self._index)
 
     def __repr__(self) -> str:
         if self._index is not None:
@@ -122,6 +130,7 @@ class Handle:
     def set_parameters(self, /, **values: float) -> None:
         """Set several parameters at once. Only the result has to be consistent."""
         self._begin_change()
+        values = {name: number(name, value) for name, value in values.items()}
         self._set(values)
         names = self._names(library().bgme_process_parameter_name)
         spellings = {name.lower(): name for name in reversed(names)}
@@ -129,7 +138,7 @@ class Handle:
         def exact(name: str) -> str:
             return name if name in names else spellings.get(name.lower(), name)
 
-        new = {exact(name): float(value) for name, value in values.items()}
+        new = {exact(name): value for name, value in values.items()}
         # A copy is made from the options, where MW after Gf would mean that alpha follows.
         if "MW" in new and self._gf_follows():
             new["aEWM1"] = self.get_parameter("aEWM1")
@@ -166,6 +175,7 @@ class Handle:
             with self._twin_lock:
                 if self._twin is None:
                     twin = object.__new__(type(self))
+                    twin._files = self._files
                     Handle.__init__(twin, self._process, self._options)
                     self._twin = twin
                 names = self._names(library().bgme_process_variable_name)
@@ -213,11 +223,13 @@ class Handle:
         row's leg order[..., l].
         """
         codes = converted("pdg", pdg, np.int32)
-        if codes.ndim == 0 or codes.shape[-1] == 0:
+        if codes.ndim == 0:
             raise ValueError(f"pdg must have the shape (..., legs), not {codes.shape}")
         n_incoming = n_incoming or library().bgme_process_incoming(self._handle)
         if not n_incoming:
             raise ValueError("the subprocesses differ in n_incoming, so give it")
+        if codes.shape[-1] == 0:
+            codes = np.zeros((*codes.shape[:-1], 1), np.int32)
         rows, inverse = np.unique(
             codes.reshape(-1, codes.shape[-1]), axis=0, return_inverse=True
         )

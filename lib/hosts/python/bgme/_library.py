@@ -164,6 +164,8 @@ def library() -> ctypes.CDLL:
 
 def to_c(text: str) -> bytes:
     """Encode a string as a path would be, since options may hold one."""
+    if not isinstance(text, str):
+        raise TypeError(f"expected a string, not {text!r}")
     if "\0" in text:
         raise ValueError(f"null character in {text!r}")
     return os.fsencode(text)

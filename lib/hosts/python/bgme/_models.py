@@ -26,23 +26,48 @@ def is_ufo(model: str) -> bool:
     )
 
 
+def _content(path: str) -> bytes | None:
+    """None for what cannot be read, or not twice."""
+    with contextlib.suppress(OSError):
+        if Path(path).is_file():
+            return Path(path).read_bytes()
+    return None
+
+
 @contextlib.contextmanager
-def with_model_files(options: str) -> Iterator[str]:
-    """The options with each UFO converted, for as long as the library needs to read them."""
+def with_model_files(
+    options: str, kept: dict[str, bytes] | None = None
+) -> Iterator[str]:
+    """The options with each UFO converted, for as long as the library needs to read them.
+
+    `kept` receives what each model and card held. What it has already takes the place of its file,
+    which may have changed or gone since.
+    """
+    texts = {} if kept is None else kept
+    unread = []
     with contextlib.ExitStack() as files:
 
         def converted(pair: re.Match[str]) -> str:
-            model = pair[2] or pair[3] or ""
-            if pair[1].lower() != "model" or not is_ufo(model):
+            key, path = pair[1].lower(), pair[2] or pair[3] or ""
+            if key != "param_card" and (key != "model" or path.lower() in BUILT_IN):
                 return pair[0]
-            import bgme_ufo
+            if path not in texts and key == "model" and is_ufo(path):
+                import bgme_ufo
 
+                texts[path] = bgme_ufo.convert(path).encode()
+            if path not in texts:
+                unread.append(path)
+                return pair[0]
+            if texts[path] == _content(path):
+                return pair[0]
             file = files.enter_context(tempfile.NamedTemporaryFile(suffix=".bgme"))
-            file.write(bgme_ufo.convert(model).encode())
+            file.write(texts[path])
             file.flush()
-            return f'model="{file.name}"'
+            return f'{key}="{file.name}"'
 
         yield PAIR.sub(converted, options)
+    if kept is not None:
+        kept.update((p, text) for p in unread if (text := _content(p)) is not None)
 
 
 @contextlib.contextmanager
@@ -63,6 +88,10 @@ def pdg(name: str, model: str | os.PathLike[str] = "sm") -> int:
 
 def card_options(card: str, model: str | os.PathLike[str] = "sm") -> str:
     """The text of an SLHA card as options. For a file, there is the option `param_card`."""
+    if isinstance(card, os.PathLike) or os.path.isfile(card):
+        raise ValueError(
+            f"card_options takes a card's text; for the file {card}, use the option `param_card`"
+        )
     options = c_char_p()
     with _readable(model) as readable:
         check(library().bgme_model_card_options(readable, to_c(card), byref(options)))

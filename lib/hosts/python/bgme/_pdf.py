@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from ctypes import byref, c_double, c_void_p
 
 import numpy as np
@@ -13,12 +14,13 @@ from bgme._library import to_c
 
 
 class Pdf:
-    """An LHAPDF set, "set/member", or a member's number. One thread at a time may use it."""
+    """An LHAPDF set, "set/member", or a member's number. Threads that share it take turns."""
 
     _handle = c_void_p()  # For __del__, in case __init__ fails before it has set one.
 
     def __init__(self, name: str | int) -> None:
         self._name, self._handle = str(name), c_void_p()
+        self._lock = threading.Lock()
         create = generator_library().bgme_generator_pdf_create
         check(create(to_c(self._name), byref(self._handle)))
 
@@ -42,9 +44,10 @@ class Pdf:
         )
         evaluate = generator_library().bgme_generator_pdf_evaluate
         values, xf, alpha_s = np.empty((points.size, 2)), c_double(), c_double()
-        for i, point in enumerate(points):
-            check(evaluate(self._handle, *point, byref(xf), byref(alpha_s)))
-            values[i] = xf.value, alpha_s.value
+        with self._lock:
+            for i, point in enumerate(points):
+                check(evaluate(self._handle, *point, byref(xf), byref(alpha_s)))
+                values[i] = xf.value, alpha_s.value
         return values.reshape(*points.shape, 2)
 
     def xf(self, pdg: ArrayLike, x: ArrayLike, scale: ArrayLike) -> NDArray[np.float64]:

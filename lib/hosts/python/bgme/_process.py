@@ -198,6 +198,10 @@ class Process(Questions):
         """
         entry, fields = dict(self._entries()), {}
         check_names(entry, outputs, inputs)
+        if parameter_sets is not None and "set_values" not in outputs:
+            raise ValueError(
+                'parameter_sets is for the output "set_values"; ask for it'
+            )
         if "density_matrices" in outputs:
             entry.update(self._entries(n_states=self._states(density_legs)))
             fields["density_legs"] = sum(1 << int(leg) for leg in density_legs)
@@ -218,7 +222,8 @@ class Process(Questions):
 
     def _states(self, legs: Sequence[int]) -> int:
         """How many helicity states some legs have together."""
-        if list(legs) != sorted(set(legs) & set(range(self.n_legs))) or not len(legs):
+        given = list(legs) if np.iterable(legs) else []
+        if not given or given != sorted(set(given) & set(range(self.n_legs))):
             raise ValueError(
                 "density_matrices needs density_legs: "
                 f"increasing numbers from 0 to {self.n_legs - 1}, not {legs}"

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from bgme._handle import Handle
 from bgme._library import check, library, taken_text, to_c
-from bgme._options import joined
+from bgme._models import BUILT_IN
+from bgme._options import PAIR, joined
 
 
 class Propagator(NamedTuple):
@@ -188,7 +189,12 @@ class Questions(Handle):
     def options(self) -> dict[str, str]:
         """Every option, given or default."""
         keys = self._names(library().bgme_process_option_name)
-        return {key: self._option(key) for key in keys}
+        options = {key: self._option(key) for key in keys}
+        # The library may have read the model from a temporary file.
+        for pair in PAIR.finditer(self._options):
+            if pair[1].lower() == "model" and options["model"] not in BUILT_IN:
+                options["model"] = pair[2] or pair[3]
+        return options
 
     def emit(self, language: str = "c", name: str | None = None) -> str:
         """The plan as "c" or "cuda" source or a "dot" graph, or the parameters as an "slha" card."""

@@ -8,7 +8,7 @@ import operator
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bgme._arrays import converted
+from bgme._arrays import converted, count, number
 from bgme._generator_library import check, generator_library
 from bgme._process import Process
 
@@ -34,6 +34,7 @@ def rambo(
     For a Process they have all its legs, with the first along +z. For a list of masses they have
     those particles. The measure is (2 pi)^4 delta^4(P - sum p) prod d^3p / ((2 pi)^3 2 E).
     """
+    sqrt_s, n_events = number("sqrt_s", sqrt_s), count("n_events", n_events)
     if not 0 <= operator.index(seed) < 2**64:
         raise ValueError(f"seed must be from 0 to 2**64 - 1, not {seed}")
     if isinstance(process, Process):

@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bgme._arrays import Entry, check_names, converted, spread
+from bgme._arrays import Entry, check_names, converted, count, number, spread
 from bgme._callbacks import Guard
 from bgme._library import Status, check, library, to_c
 from bgme._options import PAIR, joined
@@ -146,7 +146,7 @@ class Sampler:
         points, guard, has_axis = _grid(grid), Guard(), n_energies > 1
 
         def value(x: float, energy: float, _: int) -> float:
-            if guard.error:
+            if guard.error is not None:
                 return np.nan
             return float(density(x, energy) if has_axis else density(x))
 
@@ -193,11 +193,14 @@ class Sampler:
         check_names(ENTRIES, outputs, inputs)
         given = {name: array for name, array in inputs.items() if array is not None}
         if self._has_axis and "energy" not in given:
-            raise ValueError("this sampler needs `energy`")
+            raise ValueError("this sampler needs `energy`, as a keyword")
         shapes = [
             np.shape(a)[: np.ndim(a) - len(ENTRIES[k].shape)] for k, a in given.items()
         ]
-        shape = np.broadcast_shapes(*shapes) if n_draws is None else (n_draws,)
+        if n_draws is None:
+            shape = np.broadcast_shapes(*shapes)
+        else:
+            shape = (count("n_draws", n_draws),)
         results = {
             name: np.zeros(shape + ENTRIES[name].shape, ENTRIES[name].dtype)
             for name in ["value", "status", *outputs]
@@ -217,7 +220,7 @@ class Sampler:
 
     def range(self, energy: float = 0) -> tuple[float, float]:
         """The least and the greatest value that a draw can have."""
-        lowest, highest = c_double(), c_double()
+        energy, lowest, highest = number("energy", energy), c_double(), c_double()
         check(
             _library().bgme_sampler_range(
                 self._handle, energy, byref(lowest), byref(highest)
@@ -228,7 +231,7 @@ class Sampler:
     def cdf(self, values: ArrayLike, energy: float = 0) -> NDArray[np.float64]:
         """The probability that a draw is below each value."""
         given = converted("values", values, np.float64).copy()
-        result = np.empty(given.shape)
+        energy, result = number("energy", energy), np.empty(given.shape)
         arrays = given.size, given.ctypes.data, result.ctypes.data
         check(_library().bgme_sampler_cdf(self._handle, energy, *arrays))
         return result
