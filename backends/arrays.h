@@ -95,13 +95,14 @@ static inline bgme_events bgme_events_slice(const bgme_events *events, size_t fi
     return slice;
 }
 
-/* A packed batch has the arrays of the whole one, but always ids and statuses, and never
+/* A packed batch has the arrays of the whole one, but always ids, values and statuses, and never
  * subprocesses. */
 static inline size_t bgme_packed_array_bytes(const bgme_array *array, const bgme_events *all,
                                              size_t count)
 {
-    const bool always =
-        array->field == BGME_IN_EVENTS(ids) || array->field == BGME_IN_EVENTS(status);
+    const bool always = array->field == BGME_IN_EVENTS(ids) ||
+                        array->field == BGME_IN_EVENTS(me2) ||
+                        array->field == BGME_IN_EVENTS(status);
     const bool present =
         always || (bgme_array_get(array, all) && array->field != BGME_IN_EVENTS(subprocess));
     return present ? (bgme_array_bytes(array, all, count) + 7) / 8 * 8 : 0;

@@ -70,7 +70,7 @@ typedef struct bgme_batch {
     size_t size;                /**< sizeof(bgme_batch), so that the struct can grow. */
     size_t n_events;            /**< May be 0. */
     const double *momenta;      /**< In: (E, px, py, pz) in GeV, legs as in the process string. */
-    double *me2;                /**< Out: [n_events]. */
+    double *me2;                /**< Out: [n_events]; optional with `chosen_helicities`. */
     ptrdiff_t event_stride;     /**< In doubles; default n_legs * leg_stride. */
     ptrdiff_t leg_stride;       /**< In doubles; default 4 * component_stride. */
     ptrdiff_t component_stride; /**< In doubles; default 1. */

@@ -1,5 +1,6 @@
 /* Fixed helicities, the value of each, and the helicities and colour flows that are chosen. */
 #include "tests/support/check.h"
+#include "tests/support/singular.h"
 #include "tests/support/table.h"
 
 enum { N = 20000, MOST_LEGS = 6, MOST_ROWS = 256 };
@@ -302,6 +303,71 @@ TEST(a_momentum_that_is_only_rounding_is_rest)
     bgme_process_destroy(process);
 }
 
+enum { N_SINGULAR = 2000 };
+
+typedef struct choices {
+    int8_t helicities[N_SINGULAR][MOST_LEGS];
+    int32_t tags[N_SINGULAR][MOST_LEGS][2], status[N_SINGULAR];
+} choices;
+
+/* For a process with MOST_LEGS legs. The last event is bad. */
+static choices choose(const char *text, const char *options, double decades, bool with_values)
+{
+    bgme_process *process = create(text, options);
+    double *momenta = draw_singular_events(process, 3000, decades, 5, N_SINGULAR), me2[N_SINGULAR];
+    momenta[(N_SINGULAR - 1) * MOST_LEGS * 4] = NAN;
+    choices c;
+    const bgme_batch batch = {sizeof batch,
+                              N_SINGULAR,
+                              momenta,
+                              with_values ? me2 : NULL,
+                              .status = c.status,
+                              .chosen_helicities = c.helicities[0],
+                              .colour_tags = c.tags[0][0]};
+    assert_error(bgme_evaluate_batch(process, &batch), BGME_ERR_EVENT, "1 of 2000 events are bad");
+    free(momenta);
+    bgme_process_destroy(process);
+    return c;
+}
+
+static int count_differences(const choices *a, const choices *b)
+{
+    int count = 0;
+    for (int e = 0; e < N_SINGULAR; e++)
+        count += memcmp(a->helicities[e], b->helicities[e], sizeof *a->helicities) != 0 ||
+                 memcmp(a->tags[e], b->tags[e], sizeof *a->tags) != 0 ||
+                 a->status[e] != b->status[e];
+    return count;
+}
+
+TEST(choices_need_no_room_for_values)
+{
+    static const char *const options[] = {"",
+                                          "threads=2",
+                                          "precision=double-double",
+                                          "helicity=sampled",
+                                          "helicity=continuous colour=cd",
+                                          "colour=co-sampled",
+                                          "colour=lc-sampled"};
+    for (size_t i = 0; i < COUNT(options); i++) {
+        const choices want = choose("u g > t t~ u g", options[i], 1, true),
+                      got = choose("u g > t t~ u g", options[i], 1, false);
+        assert_int_equal(count_differences(&got, &want), 0);
+    }
+}
+
+TEST(choices_without_values_are_rescued)
+{
+    static const char *const processes[] = {"g g > 4g", "g g > t t~ g g", "e+ e- > w+ w- a a"};
+    for (size_t i = 0; i < COUNT(processes); i++) {
+        const choices want = choose(processes[i], "precision=double-double", 5, true),
+                      checked = choose(processes[i], "precision=float", 5, false),
+                      unchecked = choose(processes[i], "precision=float rescue=off", 5, false);
+        assert_int_equal(count_differences(&checked, &want), 0);
+        assert_true(count_differences(&unchecked, &want) > 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -313,6 +379,8 @@ int main(void)
         cmocka_unit_test(flows_are_chosen_by_their_leading_weights),
         cmocka_unit_test(tags_of_processes_with_one_flow),
         cmocka_unit_test(a_zero_amplitude_still_gets_a_flow),
+        cmocka_unit_test(choices_need_no_room_for_values),
+        cmocka_unit_test(choices_without_values_are_rescued),
         cmocka_unit_test(bad_helicities_and_random_numbers_mark_their_events),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

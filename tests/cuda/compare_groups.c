@@ -55,9 +55,15 @@ static void check_mixture(const bgme_process *cpu, const bgme_process *gpu, cons
     for (int i = 0; i < 2; i++) caller_launch_graph(user);
     caller_fetch(user, me2 + n, there.me2, n * sizeof *me2);
     caller_fetch(user, helicities + n_spins, there.chosen_helicities, n_spins);
-    caller_close(user);
     compare("a mixture", me2 + n, me2, n, TOLERANCE);
     require(memcmp(helicities, helicities + n_spins, n_spins) == 0, "the helicities");
+
+    there.me2 = NULL;
+    there.chosen_helicities = caller_array(user, NULL, n_spins);
+    require(bgme_evaluate_batch(gpu, &there) == BGME_OK, "device memory without values");
+    caller_fetch(user, helicities + n_spins, there.chosen_helicities, n_spins);
+    caller_close(user);
+    require(memcmp(helicities, helicities + n_spins, n_spins) == 0, "the helicities alone");
     free(me2);
     free(helicities);
 }

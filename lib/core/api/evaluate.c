@@ -19,6 +19,7 @@ static void describe_events(const bgme_process *process, const bgme_batch *batch
     e->alpha_s = batch->alpha_s;
     e->default_alpha_s = process->group->options.parameters.value[BGME_AS];
     e->me2 = batch->me2;
+    e->wants_no_values = !batch->me2;
     e->status = batch->status;
     e->ids = batch->event_ids;
     e->first_id = 0;
@@ -145,7 +146,7 @@ static bgme_status run(const bgme_process *process, const bgme_batch *batch)
     const bgme_location location = {batch->memory == BGME_MEMORY_DEVICE, batch->stream};
     bgme_faults faults = {0};
     const bgme_status status =
-        events.subprocess || process->only->swapped
+        events.subprocess || process->only->swapped || events.wants_no_values
             ? bgme_route_events(process, &events, location, &faults)
             : bgme_member_evaluate(process->only, &events, location, &faults);
     return status == BGME_OK && faults.count ? report(process, &events, faults) : status;
@@ -163,7 +164,7 @@ static bgme_status evaluate(const bgme_process *process, const bgme_batch *batch
                          "device memory needs backend=cuda, but this handle runs on %s",
                          bgme_process_backend(process));
     if (batch->n_events == 0) return BGME_OK;
-    if (!batch->momenta || !batch->me2)
+    if (!batch->momenta || (!batch->me2 && !batch->chosen_helicities))
         return BGME_FAIL(BGME_ERR_ARGUMENT, "%s is NULL", batch->momenta ? "me2" : "momenta");
     if (batch->n_events > PTRDIFF_MAX >> (BGME_MAX_SPREAD + 1))
         return BGME_FAIL(BGME_ERR_ARGUMENT, "n_events is %zu, more than any memory holds",

@@ -250,6 +250,7 @@ typedef struct bgme_events {
     const double *alpha_s;
     double default_alpha_s;
     double *me2;
+    bool wants_no_values; /* The caller has no `me2`, so a packed batch's only serves the rescue. */
     int32_t *status;
     const uint64_t *ids;
     uint64_t first_id; /* Without `ids`, the events are numbered from here. */

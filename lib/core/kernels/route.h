@@ -89,7 +89,7 @@ BGME_KERNEL void unpack_correlations(const bgme_route *route, const bgme_events 
 BGME_KERNEL void unpack_event(const bgme_route *route, const bgme_events *packed, size_t slot,
                               const bgme_events *all, size_t event)
 {
-    all->me2[event] = packed->me2[slot];
+    if (all->me2) all->me2[event] = packed->me2[slot];
     if (all->status) all->status[event] = packed->status[slot];
     if (all->rounding_errors) all->rounding_errors[event] = packed->rounding_errors[slot];
     for (size_t leg = 0; all->chosen_helicities && leg < all->n_legs; leg++)
@@ -118,7 +118,7 @@ BGME_KERNEL void unpack_event(const bgme_route *route, const bgme_events *packed
 /* For an event without a route. It gets what any bad event does. */
 BGME_KERNEL void reject_event(const bgme_events *all, size_t event)
 {
-    all->me2[event] = (double)NAN;
+    if (all->me2) all->me2[event] = (double)NAN;
     if (all->status) all->status[event] = BGME_EVENT_BAD_INPUT;
     if (all->rounding_errors) all->rounding_errors[event] = (double)NAN;
     for (size_t leg = 0; all->chosen_helicities && leg < all->n_legs; leg++)

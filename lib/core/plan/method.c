@@ -115,7 +115,7 @@ bgme_method bgme_method_resolve(const bgme_options *options, bgme_purpose purpos
                           .double_double = o.precision == BGME_PRECISION_DOUBLE_DOUBLE,
                           .estimates_rounding =
                               o.rescue != BGME_OFF && o.precision != BGME_PRECISION_DOUBLE_DOUBLE &&
-                              (purpose <= BGME_FOR_FIXED_HELICITIES || differentiates),
+                              (purpose <= BGME_FOR_ALL_HELICITIES || differentiates),
                           .average = o.average == BGME_ON,
                           .symmetry_factor = o.symmetry_factor == BGME_ON,
                           .timelike_widths_only = o.spacelike_widths == BGME_OFF};

@@ -35,22 +35,35 @@ static bgme_status find_gradients(const bgme_member *member, const bgme_events *
                               try_number, with_values ? &passes->values : &passes->gradients);
 }
 
+static bool samples_helicities(const bgme_family *family)
+{
+    return family->signature.strategy.helicity == BGME_HELICITY_SAMPLED;
+}
+
+/* A value that the caller sees has the same bits whatever else is asked for. One that only serves
+ * the check for rounding may as well be the sum over the helicities to choose from. */
+static bgme_purpose purpose_of_values(const bgme_family *family, const bgme_events *events)
+{
+    if (events->helicities) return BGME_FOR_FIXED_HELICITIES;
+    return events->wants_no_values && !samples_helicities(family) && !events->momentum_gradient
+               ? BGME_FOR_ALL_HELICITIES
+               : BGME_FOR_VALUES;
+}
+
 bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *events, int try_number,
                              bgme_passes *passes)
 {
     bgme_group *group = member->handle.group;
     bgme_family *family = member->family;
+    const bgme_purpose for_values = purpose_of_values(family, events);
     *passes =
-        (bgme_passes){.has_helicities = events->helicities || family->signature.strategy.helicity ==
-                                                                  BGME_HELICITY_SAMPLED,
+        (bgme_passes){.values_choose = for_values != BGME_FOR_VALUES || samples_helicities(family),
                       .runs_twice = group->options.rescue != BGME_OFF &&
                                     bgme_precision_of_try(&group->options, try_number) ==
                                         BGME_PRECISION_DOUBLE_DOUBLE};
-    bgme_status status = bgme_family_engine(
-        group, family, events->helicities ? BGME_FOR_FIXED_HELICITIES : BGME_FOR_VALUES, try_number,
-        &passes->values);
+    bgme_status status = bgme_family_engine(group, family, for_values, try_number, &passes->values);
     if (status == BGME_OK &&
-        (events->helicity_values || (events->chosen_helicities && !passes->has_helicities)))
+        (events->helicity_values || (events->chosen_helicities && !passes->values_choose)))
         status = bgme_family_engine(group, family, BGME_FOR_ALL_HELICITIES, try_number,
                                     &passes->all_helicities);
     if (status == BGME_OK && events->colour_tags)
@@ -65,14 +78,14 @@ bgme_status bgme_passes_find(const bgme_member *member, const bgme_events *event
     return status;
 }
 
-/* The value comes first, from an engine that is the same whatever else is asked for. Then come the
- * choice among all helicities and that among the flows, with the value's random numbers. */
+/* The value comes first. Then come the choice among all helicities and that among the flows, with
+ * the value's random numbers. */
 static bgme_status run_values_and_choices(const bgme_passes *passes, const bgme_events *events,
                                           bgme_location location, bgme_faults *faults)
 {
     bgme_faults known = {0};
     bgme_events pass = *events;
-    pass.chosen_helicities = passes->has_helicities ? events->chosen_helicities : NULL;
+    pass.chosen_helicities = passes->values_choose ? events->chosen_helicities : NULL;
     pass.helicity_values = NULL;
     pass.colour_tags = NULL;
     bgme_status status =
@@ -86,7 +99,7 @@ static bgme_status run_values_and_choices(const bgme_passes *passes, const bgme_
     pass.rounding_errors = NULL;
     pass.me2 = NULL;
     pass.status = NULL;
-    pass.chosen_helicities = passes->has_helicities ? NULL : events->chosen_helicities;
+    pass.chosen_helicities = passes->values_choose ? NULL : events->chosen_helicities;
     pass.helicity_values = events->helicity_values;
     if (status == BGME_OK && passes->all_helicities)
         status = bgme_engine_run(passes->all_helicities, &pass, location, &known);

@@ -9,8 +9,8 @@ typedef struct bgme_passes {
     bgme_engine *values, *all_helicities, *flows;
     bgme_engine *kept[BGME_FOR_POLYNOMIAL + 1]; /* By purpose, from BGME_FOR_CORRELATORS on. */
     bgme_engine *gradients;                     /* NULL too if they come with the values. */
-    bool has_helicities; /* Whether the values are for definite helicities. */
-    bool runs_twice;     /* For a second opinion on the values. */
+    bool values_choose; /* Whether the chosen helicities come with the values. */
+    bool runs_twice;    /* For a second opinion on the values. */
 } bgme_passes;
 
 static inline bool bgme_wants_more_than_values(const bgme_events *events)

@@ -41,14 +41,16 @@ static const bgme_route *route_in_window(const router *r, size_t i)
     return route_of(r->routing.routes, r->routing.n_routes, r->events, r->base + i);
 }
 
-/* A slice of an engine's grain runs at full speed, and starts no threads of its own. */
+/* A slice of an engine's grain runs at full speed, and starts no threads of its own. A lone thread
+ * takes several at once, so that the few events to be rescued share their vectors. */
 static bgme_status add_slices(router *r, uint32_t target, uint32_t first, uint32_t count)
 {
     bgme_passes passes;
     const bgme_status status =
         bgme_passes_find(r->group->catalogue.members.items[target], r->events, 0, &passes);
     if (status != BGME_OK) return status;
-    const size_t grain = passes.values->grain;
+    size_t grain = passes.values->grain;
+    if (grain && r->n_threads == 1) grain *= (EVENTS_PER_TARGET + grain - 1) / grain;
     const uint32_t length =
         grain && grain < count && !passes.values->enqueue ? (uint32_t)grain : count;
     if (length > r->longest_slice) r->longest_slice = length;
