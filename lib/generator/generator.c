@@ -37,6 +37,9 @@ static bgme_status set_up(bgme_generator *g)
     if (status == BGME_OK)
         status = bgme_subprocesses_find(g->process, &f->settings, g->options, &f->subprocesses);
     if (status == BGME_OK) status = bgme_space_build(&f->subprocesses, &f->settings, &f->job.space);
+    if (status == BGME_OK)
+        status = bgme_screen_open(g->process, &f->settings, g->options, f->subprocesses.group,
+                                  &f->screen);
     f->job.proposal.seed = f->settings.seed;
     if (status == BGME_OK) status = bgme_vegas_begin(&g->vegas, &f->job.space, &f->job.proposal);
     if (status == BGME_OK) status = bgme_integrand_prepare(f);

@@ -10,6 +10,7 @@ generator_sources = files(
   'integrand/flavours.c',
   'integrand/integrand.c',
   'integrand/pace.c',
+  'integrand/screen.c',
   'integrand/variations.c',
   'integrand/workers.c',
   'process/channels.c',

@@ -6,7 +6,7 @@ toy_generator = shared_library('bgme-generator', 'toy_pdf.c',
   soversion: 1,
 )
 
-foreach name : ['volumes', 'cross_sections', 'runs', 'ranks', 'state'] + (hdf5_dep.found() ? ['lheh5'] : [])
+foreach name : ['volumes', 'cross_sections', 'runs', 'ranks', 'screen', 'state'] + (hdf5_dep.found() ? ['lheh5'] : [])
   test('generator_' + name,
     executable('test_' + name, 'test_' + name + '.c', 'toy_pdf.c',
       c_args: '-DSTATES="@0@"'.format(meson.current_source_dir() / 'states'),

@@ -15,6 +15,7 @@ typedef struct slice {
     const bgme_variations *variations;
     void *events;
     size_t count;
+    bool has_values; /* Whether the rows have their |M|^2. */
 } slice;
 
 static bgme_event *event_of(const slice *s, size_t row)
@@ -46,9 +47,11 @@ static bgme_status choose_spins_and_colours(const slice *s)
     int8_t helicities[BATCH * BGME_MAX_LEGS];
     int32_t tags[BATCH * BGME_MAX_LEGS][2];
     bgme_batch batch = bgme_batch_of_rows(&s->f->job, 0, s->count);
+    batch.me2 = NULL;
     batch.chosen_helicities = helicities;
     batch.colour_tags = tags[0];
-    const bgme_status status = bgme_core(bgme_evaluate_batch(s->f->subprocesses.group, &batch));
+    const bgme_process *group = s->f->screen.group ? s->f->screen.group : s->f->subprocesses.group;
+    const bgme_status status = bgme_core(bgme_evaluate_batch(group, &batch));
     const size_t n_legs = s->f->job.space.max_legs;
     for (size_t i = 0; i < s->count && status == BGME_OK; i++) {
         memcpy(event_of(s, i)->helicities, helicities + i * n_legs, n_legs);
@@ -92,7 +95,7 @@ static void vary(void *context, size_t row)
 }
 
 /* Where the powers of alpha_s mix, each other value of it needs the matrix element again. */
-static bgme_status vary_mixed_orders(const slice *s, int index)
+static bgme_status vary_mixed_orders(slice *s, int index)
 {
     double alpha_s[BATCH], me2[BATCH];
     bool is_mixed[BATCH], is_needed = false;
@@ -105,9 +108,12 @@ static bgme_status vary_mixed_orders(const slice *s, int index)
     }
     if (!is_needed) return BGME_OK;
     bgme_batch batch = bgme_batch_of_rows(&s->f->job, 0, s->count);
+    const bgme_process *group = s->f->subprocesses.group;
+    bgme_status status = s->has_values ? BGME_OK : bgme_core(bgme_evaluate_batch(group, &batch));
+    s->has_values = true;
     batch.alpha_s = alpha_s;
     batch.me2 = me2;
-    const bgme_status status = bgme_core(bgme_evaluate_batch(s->f->subprocesses.group, &batch));
+    if (status == BGME_OK) status = bgme_core(bgme_evaluate_batch(group, &batch));
     for (size_t i = 0; i < s->count && status == BGME_OK; i++)
         if (is_mixed[i]) event_of(s, i)->ratios[index] *= me2[i] / s->f->job.me2[i];
     return status;
@@ -135,7 +141,7 @@ bgme_status bgme_events_make(bgme_integrand *f, const bgme_variations *variation
     for (size_t done = 0; done < f->counts.n_accepted && status == BGME_OK && !f->is_interrupted;) {
         const size_t left = f->counts.n_accepted - done;
         slice s = {f, variations, bgme_event_at(events, variations, done),
-                   bgme_pace_begin(&f->event_pace, left < BATCH ? left : BATCH)};
+                   bgme_pace_begin(&f->event_pace, left < BATCH ? left : BATCH), false};
         for (size_t row = 0; row < s.count; row++)
             event_of(&s, row)->point = f->job.accepted[done++];
         status = fill_slice(&s);

@@ -10,8 +10,6 @@
 #include "lib/generator/process/pdf_table.h"
 #include "lib/generator/sampler/vegas.h"
 
-#include <string.h>
-
 #define PB_TIMES_GEV2 0.3893793721e9
 
 enum { CHUNK_POINTS = 64 }; /* That a thread takes at a time. */
@@ -131,6 +129,7 @@ void bgme_integrand_free(bgme_integrand *f)
     bgme_job *job = &f->job;
     bgme_device_close(f->device);
     bgme_subprocesses_free(&f->subprocesses);
+    bgme_screen_free(&f->screen);
     bgme_space_free(&job->space);
     bgme_proposal_free(&job->proposal);
     bgme_pdf_table_free(&job->luminosity.pdf);
@@ -180,13 +179,7 @@ static bgme_status ask_callbacks(bgme_integrand *f)
         job->points.weight[point] *= chosen.luminosity;
         job->alpha_s[row] = chosen.alpha_s;
         f->counts.n_outside_pdf += chosen.luminosity != 0 && chosen.is_extrapolated;
-        if (chosen.luminosity != 0) continue;
-        const size_t last = --f->counts.n_rows;
-        job->ids[row] = job->ids[last];
-        job->subprocess[row] = job->subprocess[last];
-        job->alpha_s[row] = job->alpha_s[last];
-        memmove(momenta_of_row(job, row), momenta_of_row(job, last),
-                job->space.max_legs * sizeof(double[4]));
+        if (chosen.luminosity == 0) swap_rows(job, row, --f->counts.n_rows);
     }
     return BGME_OK;
 }
@@ -207,15 +200,20 @@ static bgme_status draw(bgme_integrand *f)
     return f->job.luminosity.is_left_out ? ask_callbacks(f) : BGME_OK;
 }
 
-static bgme_status evaluate(bgme_integrand *f)
+static bgme_status evaluate_rows(bgme_integrand *f, size_t first, size_t count)
 {
     const bgme_process *group = f->subprocesses.group;
+    if (device_in_use(f)) return bgme_device_evaluate(f->device, group, first, count);
+    const bgme_status status = bgme_screen_rows(&f->screen, &f->job, first, &count);
+    const bgme_batch batch = bgme_batch_of_rows(&f->job, first, count);
+    return status == BGME_OK ? bgme_core(bgme_evaluate_batch(group, &batch)) : status;
+}
+
+static bgme_status evaluate(bgme_integrand *f)
+{
     while (f->n_evaluated < f->counts.n_rows && !f->is_interrupted) {
         const size_t count = bgme_pace_begin(&f->value_pace, f->counts.n_rows - f->n_evaluated);
-        const bgme_batch batch = bgme_batch_of_rows(&f->job, f->n_evaluated, count);
-        const bgme_status status =
-            device_in_use(f) ? bgme_device_evaluate(f->device, group, f->n_evaluated, count)
-                             : bgme_core(bgme_evaluate_batch(group, &batch));
+        const bgme_status status = evaluate_rows(f, f->n_evaluated, count);
         if (status != BGME_OK && status != BGME_ERR_EVENT) return status;
         bgme_pace_end(&f->value_pace, count);
         f->n_evaluated += count;

@@ -4,6 +4,7 @@
 
 #include "lib/generator/integrand/device.h"
 #include "lib/generator/integrand/pace.h"
+#include "lib/generator/integrand/screen.h"
 #include "lib/generator/integrand/workers.h"
 #include "lib/generator/process/pdf.h"
 #include "lib/generator/process/subprocesses.h"
@@ -20,6 +21,7 @@ typedef struct bgme_callbacks {
 typedef struct bgme_integrand {
     bgme_settings settings;
     bgme_subprocesses subprocesses;
+    bgme_screen screen;
     bgme_pdf *pdf;
     bgme_watch watch;
     bgme_callbacks callbacks;

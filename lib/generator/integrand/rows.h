@@ -21,6 +21,22 @@ BGME_KERNEL double *momenta_of_row(const bgme_job *job, size_t row)
     return job->momenta + 4 * row * job->space.max_legs;
 }
 
+BGME_KERNEL void swap_rows(const bgme_job *job, size_t a, size_t b)
+{
+    const uint64_t id = job->ids[a];
+    const int32_t subprocess = job->subprocess[a];
+    const double alpha_s = job->alpha_s[a], me2 = job->me2[a];
+    job->ids[a] = job->ids[b], job->ids[b] = id;
+    job->subprocess[a] = job->subprocess[b], job->subprocess[b] = subprocess;
+    job->alpha_s[a] = job->alpha_s[b], job->alpha_s[b] = alpha_s;
+    job->me2[a] = job->me2[b], job->me2[b] = me2;
+    double *p = momenta_of_row(job, a), *q = momenta_of_row(job, b);
+    for (int k = 0; k < 4 * job->space.max_legs; k++) {
+        const double component = p[k];
+        p[k] = q[k], q[k] = component;
+    }
+}
+
 BGME_KERNEL const bgme_externals *externals_of_channel(const bgme_space *space, int channel)
 {
     return &space->externals[space->channels[channel].subprocess];
@@ -50,6 +66,14 @@ BGME_KERNEL double add_row(const bgme_job *job, const bgme_externals *o, uint64_
     return factor * sum;
 }
 
+/* The point becomes an event if its |weight| / max_weight is above this. */
+BGME_KERNEL double threshold_of(const bgme_job *job, uint64_t id)
+{
+    const philox_block random =
+        philox(job->proposal.seed, id, BGME_STREAM_GENERATOR, BGME_UNWEIGHTING_BLOCK);
+    return uniform_from_words(random.word[0], random.word[1]);
+}
+
 /* Comes after |M|^2. A point becomes an event with the probability |weight| / max_weight. One above
  * the maximum keeps its excess, so the mean weight of the events is the cross section, without
  * bias.
@@ -62,10 +86,7 @@ BGME_KERNEL void finish_row(const bgme_job *job, size_t row)
     if (!(fabs(*weight) < 1e300)) *weight = 0, count_one(&job->counts->n_bad);
     if (job->max_weight == 0 || *weight == 0) return;
     const double ratio = *weight / job->max_weight;
-    const philox_block random =
-        philox(job->proposal.seed, id, BGME_STREAM_GENERATOR, BGME_UNWEIGHTING_BLOCK);
-    if (!job->keeps_weights && uniform_from_words(random.word[0], random.word[1]) >= fabs(ratio))
-        return;
+    if (!job->keeps_weights && threshold_of(job, id) >= fabs(ratio)) return;
     bgme_accepted *event = &job->accepted[count_one(&job->counts->n_accepted)];
     event->id = id;
     event->channel = job->points.channel[id - job->points.first_id];

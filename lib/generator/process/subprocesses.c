@@ -1,6 +1,6 @@
 #include "lib/generator/process/subprocesses.h"
 
-#include "lib/core/support/pairs.h"
+#include "lib/core/support/text.h"
 #include "lib/generator/process/core.h"
 #include "lib/generator/process/externals.h"
 
@@ -138,12 +138,9 @@ static bgme_status file_subprocess(bgme_subprocesses *list, const bgme_settings 
 /* With the caller's options and the run's seed. A weight needs no eight digits. */
 static bgme_status plan(const char *process, const char *options, uint64_t seed, bgme_process **out)
 {
-    pair p;
-    for (const char *rest = options; next_pair(&rest, &p) == BGME_OK && p.key.length;)
-        if (bgme_span_is(p.key, "seed"))
-            return BGME_FAIL(BGME_ERR_OPTION,
-                             "give the seed as a setting of the run, not among the "
-                             "options of the matrix elements");
+    if (bgme_options_have(options, "seed"))
+        return BGME_FAIL(BGME_ERR_OPTION, "give the seed as a setting of the run, not among the "
+                                          "options of the matrix elements");
     char *all = NULL;
     if (asprintf(&all, "rescue=coarse %s seed=%" PRIu64, options, seed) < 0)
         return BGME_NO_MEMORY();
@@ -153,21 +150,33 @@ static bgme_status plan(const char *process, const char *options, uint64_t seed,
 }
 
 /* One process at a time, which tells whose each subprocess is. Returns their number in `count`. */
-static bgme_status plan_each(char *text, const char *options, uint64_t seed, bgme_process **group,
-                             entry *entries, int *count)
+static bgme_status plan_each(const char *process, const char *options, uint64_t seed,
+                             bgme_process **group, entry *entries, int *count)
 {
-    bgme_status status = BGME_OK;
+    char *const copy = strdup(process), *text = copy;
+    bgme_status status = copy ? BGME_OK : BGME_NO_MEMORY();
     for (const char *one; status == BGME_OK && (one = strsep(&text, ";"));) {
         if (*group && !one[strspn(one, BGME_BLANKS)]) continue;
-        if (*count == BGME_MAX_PROCESSES)
-            return BGME_FAIL(BGME_ERR_LIMIT, "a run takes at most %d processes",
-                             BGME_MAX_PROCESSES);
+        if (*count == BGME_MAX_PROCESSES) {
+            status =
+                BGME_FAIL(BGME_ERR_LIMIT, "a run takes at most %d processes", BGME_MAX_PROCESSES);
+            break;
+        }
         entries[*count].first = bgme_process_subprocess_count(*group);
         status =
             *group ? bgme_core(bgme_process_add(*group, one)) : plan(one, options, seed, group);
         entries[(*count)++].end = bgme_process_subprocess_count(*group);
     }
+    free(copy);
     return status;
+}
+
+bgme_status bgme_subprocesses_plan(const char *process, const bgme_settings *settings,
+                                   const char *options, bgme_process **group)
+{
+    entry entries[BGME_MAX_PROCESSES];
+    int count = 0;
+    return plan_each(process, options, settings->seed, group, entries, &count);
 }
 
 bgme_status bgme_subprocesses_find(const char *process, const bgme_settings *settings,
@@ -175,11 +184,7 @@ bgme_status bgme_subprocesses_find(const char *process, const bgme_settings *set
 {
     entry entries[BGME_MAX_PROCESSES];
     int count = 0;
-    char *copy = strdup(process);
-    bgme_status status =
-        copy ? plan_each(copy, options, settings->seed, &list->group, entries, &count)
-             : BGME_NO_MEMORY();
-    free(copy);
+    bgme_status status = plan_each(process, options, settings->seed, &list->group, entries, &count);
     if (status != BGME_OK) return status;
     if (bgme_core_chose(list->group, "average", "off") ||
         bgme_core_chose(list->group, "symmetry_factor", "off"))

@@ -32,6 +32,10 @@ typedef struct bgme_subprocesses {
 bgme_status bgme_subprocesses_find(const char *process, const bgme_settings *settings,
                                    const char *options, bgme_subprocesses *list);
 
+/* A further handle with the numbering of such a list's group. Destroy it even if this fails. */
+bgme_status bgme_subprocesses_plan(const char *process, const bgme_settings *settings,
+                                   const char *options, bgme_process **group);
+
 void bgme_subprocesses_free(bgme_subprocesses *list);
 
 #endif

@@ -14,7 +14,7 @@ from programs import LHC, bgme
 ROWS = {
     "t t~ 2j": (2e6, 200000, 40000),
     "t t~ 3j": (1.5e6, 50000, 1500),
-    "t t~ 4j": (6e4, 2000, 0),
+    "t t~ 4j": (1.5e5, 3000, 20),
     "e+ e- 3j": (1e6, 100000, 4000),
     "e+ e- 4j": (1.2e6, 40000, 300),
     "b e+ ve b~ mu- vm~ j": (3e5, 50000, 100),
@@ -22,7 +22,7 @@ ROWS = {
 
 
 def run(tool, process, count, *flags):
-    common = [*LHC, "--options", "precision=float", "-n", count, "-o", "/dev/null"]
+    common = [*LHC, "-n", count, "-o", "/dev/null"]
     return bgme(tool, "generate", process, *common, *flags)
 
 
@@ -49,15 +49,14 @@ def main(tool, old_tool, *rows):
         print(
             f"| `{name}` | {r['cross_section_pb']:.5g} ± {r['error_pb']:.2g} | {trained['seconds']:.0f} "
             f"| {r['unweighting_efficiency']:.1%} | {r['overweight_share']:.2%} | {rate:.0f} ",
-            end="" if old_count else "| | | |\n",
+            end="",
             flush=True,
         )
-        if old_count:
-            old, old_rate = rate_without_loading(old_tool, process, old_count)
-            print(
-                f"| {old['unweighting_efficiency']:.3%} | {old_rate:.0f} | {rate / old_rate:.0f} |",
-                flush=True,
-            )
+        old, old_rate = rate_without_loading(old_tool, process, old_count)
+        print(
+            f"| {old['unweighting_efficiency']:.3%} | {old_rate:.3g} | {rate / old_rate:.0f} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
