@@ -3,6 +3,8 @@
 
 #include "lib/generator/run/run.h"
 
+#include <unistd.h>
+
 #define QUICK "rel_error=0.05 overweight=0.05 sampler=vegas "
 enum { N_EVENTS = 400 };
 
@@ -27,13 +29,18 @@ static outcome run(const char *process, const char *settings, const char *option
     return o;
 }
 
+static bool have_same_events(const outcome *a, const outcome *b)
+{
+    return strcmp(strstr(a->file.text, "<init>"), strstr(b->file.text, "<init>")) == 0;
+}
+
 /* Returns the screened run, without its file. */
 static outcome assert_same_events(const char *process, const char *settings, const char *options)
 {
     const outcome screened = run(process, settings, options, ""),
                   exact = run(process, settings, options, "precision=double");
     assert_true(exact.n_screened == 0);
-    if (strcmp(strstr(screened.file.text, "<init>"), strstr(exact.file.text, "<init>")) != 0)
+    if (!have_same_events(&screened, &exact))
         fail_msg("%s [%s] has other events", process, options);
     free(screened.file.text);
     free(exact.file.text);
@@ -67,11 +74,29 @@ TEST(test_weighted_events_are_not_screened)
     assert_true(assert_same_events("g g > t t~ g", QUICK CUTS "weighted=on", "").n_screened == 0);
 }
 
+TEST(test_a_card_from_a_pipe_is_read_once)
+{
+    static const char card[] = "Block mass\n 6 150\n";
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], card, strlen(card)), strlen(card));
+    close(ends[1]);
+    char option[64];
+    snprintf(option, sizeof option, "param_card=/dev/fd/%d", ends[0]);
+    const outcome piped = run("g g > t t~", QUICK CUTS, option, ""),
+                  given = run("g g > t t~", QUICK CUTS, "MT=150", "");
+    close(ends[0]);
+    assert_true(have_same_events(&piped, &given));
+    free(piped.file.text);
+    free(given.file.text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_events_and_their_weights_are_the_same),
         cmocka_unit_test(test_the_screen_gives_up_where_single_precision_fails),
+        cmocka_unit_test(test_a_card_from_a_pipe_is_read_once),
         cmocka_unit_test(test_weighted_events_are_not_screened),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

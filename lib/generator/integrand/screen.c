@@ -2,11 +2,15 @@
 
 #include "lib/generator/phase_space/host.h"
 
+#include "lib/core/support/pairs.h"
 #include "lib/generator/integrand/integrand.h"
 #include "lib/generator/integrand/rows.h"
 #include "lib/generator/process/core.h"
 
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 
 /* Ten times the bound on the error of a value in single precision. */
 #define MARGIN 0.01
@@ -17,12 +21,24 @@
 #define MOST_RESCUED 0.3
 enum { ROWS_TO_JUDGE_BY = 1000 };
 
-/* Options that say how to compute are followed to the letter. Compiled code and GPUs gain too
- * little from single precision. */
+/* A pipe would be empty when the screen came to read it. */
+static bool names_a_stream(pair p)
+{
+    if (!bgme_span_is(p.key, "model") && !bgme_span_is(p.key, "param_card")) return false;
+    char path[PATH_MAX];
+    struct stat file;
+    snprintf(path, sizeof path, "%.*s", (int)p.value.length, p.value.start);
+    return stat(path, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode);
+}
+
+/* Options that say how to compute are followed to the letter. Compiled code has no single
+ * precision, and a GPU keeps its points to itself. */
 static bool suits(const char *options, const bgme_process *exact)
 {
-    return !bgme_options_have(options, "precision") && !bgme_options_have(options, "rescue") &&
-           !bgme_core_chose(exact, "compile", "on") && bgme_core_chose(exact, "backend", "cpu");
+    for (pair p; next_pair(&options, &p) == BGME_OK && p.key.length;)
+        if (bgme_span_is(p.key, "precision") || bgme_span_is(p.key, "rescue") || names_a_stream(p))
+            return false;
+    return !bgme_core_chose(exact, "compile", "on") && bgme_core_chose(exact, "backend", "cpu");
 }
 
 bgme_status bgme_screen_open(const char *process, const bgme_settings *settings,
@@ -47,7 +63,7 @@ void bgme_screen_free(bgme_screen *screen)
     *screen = (bgme_screen){0};
 }
 
-/* A row without a value is not. */
+/* Whether the exact value would have the same outcome. That is never so for NaN. */
 static bool is_settled(const bgme_job *job, size_t row)
 {
     const uint64_t id = job->ids[row];

@@ -1,6 +1,6 @@
 #include "lib/generator/process/core.h"
 
-#include "lib/core/support/pairs.h"
+#include "lib/core/support/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,14 +8,6 @@
 bgme_status bgme_core(bgme_status status)
 {
     return status == BGME_OK ? BGME_OK : BGME_FAIL(status, "%s", bgme_last_error());
-}
-
-bool bgme_options_have(const char *options, const char *key)
-{
-    pair p;
-    while (next_pair(&options, &p) == BGME_OK && p.key.length)
-        if (bgme_span_is(p.key, key)) return true;
-    return false;
 }
 
 bool bgme_core_chose(const bgme_process *process, const char *key, const char *keyword)

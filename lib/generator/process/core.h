@@ -12,9 +12,6 @@
 /* Passes the status of a call on, with its message. */
 bgme_status bgme_core(bgme_status status);
 
-/* Whether a string of options gives this one. */
-bool bgme_options_have(const char *options, const char *key);
-
 /* Whether an option has this keyword for its value. */
 bool bgme_core_chose(const bgme_process *process, const char *key, const char *keyword);
 

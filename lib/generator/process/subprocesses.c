@@ -1,6 +1,6 @@
 #include "lib/generator/process/subprocesses.h"
 
-#include "lib/core/support/text.h"
+#include "lib/core/support/pairs.h"
 #include "lib/generator/process/core.h"
 #include "lib/generator/process/externals.h"
 
@@ -138,9 +138,12 @@ static bgme_status file_subprocess(bgme_subprocesses *list, const bgme_settings 
 /* With the caller's options and the run's seed. A weight needs no eight digits. */
 static bgme_status plan(const char *process, const char *options, uint64_t seed, bgme_process **out)
 {
-    if (bgme_options_have(options, "seed"))
-        return BGME_FAIL(BGME_ERR_OPTION, "give the seed as a setting of the run, not among the "
-                                          "options of the matrix elements");
+    pair p;
+    for (const char *rest = options; next_pair(&rest, &p) == BGME_OK && p.key.length;)
+        if (bgme_span_is(p.key, "seed"))
+            return BGME_FAIL(BGME_ERR_OPTION,
+                             "give the seed as a setting of the run, not among the "
+                             "options of the matrix elements");
     char *all = NULL;
     if (asprintf(&all, "rescue=coarse %s seed=%" PRIu64, options, seed) < 0)
         return BGME_NO_MEMORY();

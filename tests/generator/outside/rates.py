@@ -41,9 +41,8 @@ def main(tool, old_tool, *rows):
     for name in rows or ROWS:
         process, (total, count, old_count) = f"p p > {name}", ROWS[name]
         with tempfile.NamedTemporaryFile() as state:
-            trained = run(
-                tool, process, 1, "--total-events", int(total), "--save", state.name
-            )
+            training = ["--total-events", int(total), "--options", "precision=float"]
+            trained = run(tool, process, 1, *training, "--save", state.name)
             r = run(tool, process, count, "--load", state.name, "--seed", 2)
         rate = count / r["seconds"]
         print(
