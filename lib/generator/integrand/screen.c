@@ -73,6 +73,7 @@ static bool is_settled(const bgme_job *job, size_t row)
     return most < threshold || (least > threshold && most < 1);
 }
 
+/* Ranks may differ in this, so it must change no event: spins and colours stay with the screen. */
 static bool pays(const bgme_screen *screen)
 {
     return screen->n_rescued < MOST_RESCUED * fmax(screen->n_rows, ROWS_TO_JUDGE_BY);

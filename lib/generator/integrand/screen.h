@@ -15,7 +15,9 @@ typedef struct bgme_screen {
     double n_rows, n_rescued;
 } bgme_screen;
 
-/* Fills a zeroed screen, if one suits the run's own handle. Free it even if this fails. */
+/* Fills a zeroed screen, if one suits the run's own handle. Free it even if this fails. It is
+ * planned along with that handle, as a model's file may be gone by the time that events are made.
+ */
 bgme_status bgme_screen_open(const char *process, const bgme_settings *settings,
                              const char *options, const bgme_process *exact, bgme_screen *screen);
 void bgme_screen_free(bgme_screen *screen);
